@@ -3,6 +3,7 @@ package fileop
 import (
 	"reflect"
 	"time"
+	"unsafe"
 
 	"flint/engine/columnar"
 	"flint/engine/task"
@@ -82,12 +83,12 @@ func (f *Format) newTableReader() (record.Reader, error) {
 		if err := record.SetConstants(t.Constants(in.Folders), p); err != nil {
 			return false, &text.Error{File: in.File.Name, Reason: err.Error()}
 		}
-		return record.ReadLines(in, p, func(s *text.Scanner) (bool, error) {
-			if line.Unstored {
-				return true, nil
-			}
-			return true, line.Set(p, s.Text())
-		})
+		to := new(string)
+		if !line.Unstored {
+			to = (*string)(unsafe.Add(p, line.Offset))
+		}
+		in.Narrowing = f.Narrowing
+		return record.ReadText(in, p, to)
 	}, nil
 }
 

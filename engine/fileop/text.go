@@ -14,16 +14,9 @@ import (
 const maxWhole = 1 << 30
 
 func (f *Format) readText(in *record.Range) (bool, error) {
-	var line string
-	in.Lazy = f.Narrowing != nil
-	return record.ReadLines(in, unsafe.Pointer(&line), func(s *text.Scanner) (bool, error) {
-		if f.Narrowing != nil {
-			line = s.Narrowed(*f.Narrowing)
-		} else {
-			line = s.Text()
-		}
-		return true, nil
-	})
+	line := new(string)
+	in.Narrowing = f.Narrowing
+	return record.ReadText(in, unsafe.Pointer(line), line)
 }
 
 func readLines(in *record.Range) (bool, error) {

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"flint/io/record"
+	"flint/io/vector"
 )
 
 // These give what the functions of the same names in the standard library give, errors included.
@@ -32,7 +33,11 @@ func ParseInt(s string, base, bitSize int) (int64, error) {
 
 // Atoi is strconv.Atoi.
 func Atoi(s string) (int, error) {
-	if n, ok := record.Digits(s); ok && strconv.IntSize == 64 {
+	if vector.Short(s) {
+		if word := record.DigitWord(s); record.NonDigits(word) == 0 {
+			return int(record.WordValue(word)), nil
+		}
+	} else if n, ok := record.Digits(s); ok && strconv.IntSize == 64 {
 		return int(n), nil
 	}
 	return strconv.Atoi(s)

@@ -9,6 +9,7 @@ import (
 	"math/bits"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"flint/io/vector"
 )
@@ -25,11 +26,11 @@ const (
 )
 
 // Split is strings.Split for a separator that is not empty. The result is a part of buf if that is
-// long enough. Fields that are not in want have arbitrary values.
-func Split(buf []string, s, sep string, want uint64) []string {
+// long enough.
+func Split(buf []string, s, sep string) []string {
 	var n int
 	if len(sep) == 1 {
-		n = splitByte(buf, s, sep[0], want)
+		n = splitByte(buf, s, sep[0], All)
 	} else {
 		n = splitString(buf, s, sep)
 	}
@@ -39,6 +40,22 @@ func Split(buf []string, s, sep string, want uint64) []string {
 	return buf[:n:n]
 }
 
+// Pick is strings.Split for a caller that reads only the wanted fields, and buf has room for the last
+// of those. The result starts at buf, and has the number of all fields as its length, even if that is
+// more than buf holds.
+//
+//go:nocheckptr
+func Pick(buf []string, s string, sep byte, want uint64) []string {
+	if len(s) >= 64 {
+		return unsafe.Slice(unsafe.SliceData(buf), splitByte(buf, s, sep, want))
+	}
+	starts, ends, n := vector.Fields(s, sep, want)
+	for ; ends != 0; want, starts, ends = want&(want-1), starts&(starts-1), ends&(ends-1) {
+		buf[bits.TrailingZeros64(want)] = s[bits.TrailingZeros64(starts):bits.TrailingZeros64(ends)]
+	}
+	return unsafe.Slice(unsafe.SliceData(buf), n)
+}
+
 // A window is the text that one search covers, with a bit for each byte.
 type window [4]uint64
 
@@ -46,9 +63,6 @@ const windowBytes = 64 * len(window{})
 
 // splitByte stores the wanted fields that fit in buf, and returns the number of all fields.
 func splitByte(buf []string, s string, sep byte, want uint64) int {
-	if len(s) < 64 {
-		return splitShort(buf, s, vector.EqualShort(s, sep), want)
-	}
 	stored := len(buf) // no field from here on is stored
 	if want != All {
 		stored = min(stored, bits.Len64(want))
@@ -73,22 +87,6 @@ func splitByte(buf []string, s string, sep byte, want uint64) int {
 		buf[n] = s[start:]
 	}
 	return n + 1
-}
-
-// splitShort is splitByte for a text whose separators, and whose end, are bits of one word.
-func splitShort(buf []string, s string, seps, want uint64) int {
-	n := bits.OnesCount64(seps) + 1
-	if n > len(buf) {
-		return n
-	}
-	starts, ends, field := seps<<1|1, seps|1<<(len(s)&63), 0
-	for want &= 1<<n - 1; want != 0; want &= want - 1 {
-		for next := bits.TrailingZeros64(want); field < next; field++ {
-			starts, ends = starts&(starts-1), ends&(ends-1)
-		}
-		buf[field] = s[bits.TrailingZeros64(starts):bits.TrailingZeros64(ends)]
-	}
-	return n
 }
 
 // splitString is splitByte for any separator. It gives up counting once buf is full.
@@ -149,14 +147,17 @@ type Buffer struct {
 }
 
 // NewBuffer returns a buffer for a reader of the wanted fields.
-func NewBuffer(want uint64) *Buffer { return &Buffer{want: want, fields: []string{}} }
+func NewBuffer(want uint64) *Buffer { return &Buffer{want: want, fields: make([]string, MaxPicked)} }
 
-// Split is the package's Split, for the buffer's fields and those in want.
+// Split is the package's Split or Pick, for the buffer's fields and those in want.
 func (b *Buffer) Split(s, sep string, want uint64) []string {
 	if b == nil {
 		return strings.Split(s, sep)
 	}
-	return b.keep(Split(b.fields, s, sep, b.want|want))
+	if want |= b.want; want != All && len(sep) == 1 {
+		return Pick(b.fields, s, sep[0], want)
+	}
+	return b.keep(Split(b.fields, s, sep))
 }
 
 // Fields is the package's Fields.

@@ -25,7 +25,7 @@ func TestSplitAndFieldsAgreeWithStrings(t *testing.T) {
 		buf, picked := make([]string, r.IntN(100)), r.Uint64()>>(1+r.IntN(64))
 
 		want := strings.Split(s, sep)
-		got := Split(buf, s, sep, picked)
+		got := NewBuffer(picked).Split(s, sep, 0)
 		if len(got) != len(want) || cap(got) != cap(want) {
 			t.Fatalf("Split(%q, %q) has %d fields, want %d", s, sep, len(got), len(want))
 		}
@@ -34,7 +34,7 @@ func TestSplitAndFieldsAgreeWithStrings(t *testing.T) {
 				t.Fatalf("Split(%q, %q)[%d] = %q, want %q", s, sep, i, got[i], want[i])
 			}
 		}
-		if !slices.Equal(Split(buf, s, sep, All), want) || !slices.Equal(shared.Split(s, sep, 0), want) {
+		if !slices.Equal(Split(buf, s, sep), want) || !slices.Equal(shared.Split(s, sep, 0), want) {
 			t.Fatalf("Split(%q, %q) differs", s, sep)
 		}
 		want = strings.Fields(s)
@@ -50,7 +50,8 @@ func TestNoAllocation(t *testing.T) {
 	b := NewBuffer(1 << 3)
 	if n := testing.AllocsPerRun(10, func() {
 		var buf [16]string
-		Split(buf[:], sale, "|", All)
+		Split(buf[:], sale, "|")
+		Pick(buf[:2], sale, '|', 2)
 		Fields(buf[:], sale)
 		b.Split(sale, "|", 0)
 	}); n != 0 {

@@ -55,17 +55,26 @@ func (p *picker) bind(value unsafe.Pointer) bool {
 }
 
 func (p *picker) try(value unsafe.Pointer) bool {
-	lines := p.rows.lines
-	if lines.Pick(&p.Picker, p.fullWidth) != p.fullWidth || !lines.Visible(p.Sep) {
+	if !p.rows.lines.Pick(&p.Picker, p.fullWidth) {
 		return false
 	}
+	fields, plainText := p.Fields[:len(p.cells)], len(p.Null) == 0 && !p.rows.Trim
 	for i, c := range p.cells {
-		s := p.Fields[i].Text
+		s := fields[i].Text
+		if plainText && s != "" && (c.Kind == record.Text || s[0]-'!' < utf8.RuneSelf-'!') && !c.Boxed() {
+			if c.Flagged {
+				*(*bool)(unsafe.Add(value, c.Flag)) = false
+			}
+			if c.Parse(s, unsafe.Add(value, c.Offset)) != nil {
+				return false
+			}
+			continue
+		}
 		if p.rows.Trim {
 			s = strings.TrimSpace(s)
 		}
 		var err error
-		if plain := s != "" && s[0] > ' ' && s[0] < utf8.RuneSelf && len(p.Null) == 0; !plain && p.isNull(s, c.Kind, false) {
+		if p.isNull(s, c.Kind, false) {
 			err = c.SetNull(value)
 		} else {
 			err = c.Set(value, s)

@@ -67,3 +67,19 @@ func TestOnClockTakesTheOffsetFromBeforeAChange(t *testing.T) {
 		}
 	}
 }
+
+func TestWordsOfDigitsReadAsTheirBytesDo(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	for range 300_000 {
+		text := make([]byte, r.IntN(11), 20)
+		for i := range text {
+			if text[i] = byte('0' + r.IntN(10)); r.IntN(4) == 0 {
+				text[i] = ".....--  /:\x00\xb0\xff"[r.IntN(14)]
+			}
+		}
+		n, places, ok := Fixed(string(text))
+		if wantN, wantPlaces, want := fixedByBytes(string(text)); ok != want || ok && (n != wantN || places != wantPlaces) {
+			t.Fatalf("Fixed(%q) = %d, %d, %v; want %d, %d, %v", text, n, places, ok, wantN, wantPlaces, want)
+		}
+	}
+}

@@ -21,8 +21,8 @@ type Range struct {
 	Reject func(*text.BadRecord) error
 	// Progress, if set, is told of bytes as they are read.
 	Progress func(bytes int)
-	// Lazy is the scanners' field of that name.
-	Lazy bool
+	// Narrowing is the scanners' field of that name.
+	Narrowing *text.Narrowing
 	// Sieves name records that are not wanted. A reader need not heed them.
 	Sieves []Sieve
 
@@ -35,7 +35,7 @@ type Range struct {
 func (r *Range) Scan(start int64) (*text.Scanner, error) {
 	s, err := r.File.Scan(start, r.End)
 	if err == nil {
-		s.Progress, s.Lazy, r.Locate = r.Progress, r.Lazy, s.Reject
+		s.Progress, s.Narrowing, r.Locate = r.Progress, r.Narrowing, s.Reject
 	}
 	return s, err
 }
@@ -75,6 +75,32 @@ func ReadLines(in *Range, value unsafe.Pointer, parse func(*text.Scanner) (bool,
 				return false, err
 			}
 		} else if in.Rows++; !in.Emit(value) {
+			return false, nil
+		}
+	}
+	return true, lines.Err()
+}
+
+// ReadText reads lines as they are. Each is stored in *line, which is a part of the record *value.
+func ReadText(in *Range, value unsafe.Pointer, line *string) (more bool, err error) {
+	lines, err := in.Scan(in.Start)
+	if err != nil {
+		return false, err
+	}
+	defer lines.Close()
+	for lines.Scan() {
+		if bad := lines.Invalid(); bad != nil {
+			if err := in.Reject(bad); err != nil {
+				return false, err
+			}
+			continue
+		}
+		*line = lines.Text()
+		if in.Rows++; !in.Emit(value) {
+			return false, nil
+		}
+		n, more := lines.Each(line, value, in.Emit)
+		if in.Rows += int64(n); !more {
 			return false, nil
 		}
 	}

@@ -170,6 +170,9 @@ func (s *Syntax) column(f Field, path string) (c Column, err error) {
 // Nullable reports whether the column can be null.
 func (c *Column) Nullable() bool { return c.elem != nil || c.Flagged || c.Unstored }
 
+// Boxed reports whether the record holds a pointer to the value.
+func (c *Column) Boxed() bool { return c.elem != nil }
+
 // Indirect reports whether a copy of the column would share memory that can be changed.
 func (c *Column) Indirect() bool {
 	kind := c.Type.Kind()

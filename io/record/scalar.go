@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 	"unsafe"
+
+	"flint/io/vector"
 )
 
 // Kind is the sort of text that a Scalar is.
@@ -207,6 +209,10 @@ func integer[T anyInt](s *Syntax) Scalar {
 	}
 	general := s.Number(reflect.TypeFor[T]().String(), parse)
 	return Scalar{Number, func(text string, p unsafe.Pointer) error {
+		if vector.Short(text) && unsafe.Sizeof(T(0)) >= 4 && NonDigits(DigitWord(text)) == 0 {
+			*(*T)(p) = T(WordValue(DigitWord(text)))
+			return nil
+		}
 		if n, places, ok := Fixed(text); ok && places == 0 && int64(T(n)) == n && (signed || n >= 0) {
 			*(*T)(p) = T(n)
 			return nil
@@ -219,59 +225,6 @@ func integer[T anyInt](s *Syntax) Scalar {
 		return strconv.AppendUint(dst, uint64(*(*T)(p)), 10), nil
 	}}
 }
-
-// Digits returns the value of one to eighteen decimal digits.
-func Digits(s string) (n int64, ok bool) {
-	for i := range len(s) {
-		d := s[i] - '0'
-		if d > 9 {
-			return 0, false
-		}
-		n = n*10 + int64(d)
-	}
-	return n, s != "" && len(s) <= 18
-}
-
-// Fixed returns the digits of a number such as -1234.50, and how many follow its point. It takes at
-// most eighteen, with one on each side of any point, and any spaces around.
-func Fixed(s string) (n int64, places int, ok bool) {
-	for s != "" && s[0] == ' ' {
-		s = s[1:]
-	}
-	for s != "" && s[len(s)-1] == ' ' {
-		s = s[:len(s)-1]
-	}
-	negative := s != "" && s[0] == '-'
-	if negative {
-		s = s[1:]
-	}
-	for i := range len(s) {
-		if d := s[i] - '0'; d <= 9 {
-			n = n*10 + int64(d)
-		} else if s[i] != '.' || places > 0 || i == 0 || i == len(s)-1 {
-			return 0, 0, false
-		} else {
-			places = len(s) - 1 - i
-		}
-	}
-	if negative {
-		n = -n
-	}
-	return n, places, s != "" && len(s)-min(places, 1) <= 18
-}
-
-// FixedFloat returns the float64 nearest to a number that [Fixed] takes, if that is quickly known.
-func FixedFloat(s string) (float64, bool) {
-	n, places, ok := Fixed(s)
-	if !ok || max(n, -n) >= 1<<53 || n == 0 && s[0] != '0' { // zero may have a sign
-		return 0, false
-	}
-	// Both numbers are exact as float64s, so their quotient is rounded once, as ParseFloat's result is.
-	return float64(n) / float64(Pow10[places]), true
-}
-
-// Pow10 holds the powers of ten that fit in an int64.
-var Pow10 = [...]int64{1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
 
 var errNotNumber = errors.New("not a number")
 

@@ -89,12 +89,20 @@ func (s *Syntax) ISODay(text string) (days int64, ok bool) {
 	if len(text) != len(time.DateOnly) || text[4] != '-' || text[7] != '-' || s.DateLayout != "" {
 		return 0, false
 	}
-	century, year, month, day := twoDigits(text, 0), twoDigits(text, 2), twoDigits(text, 5), twoDigits(text, 8)
-	if century < 1 || year < 0 || !(date{100*century + year, month, day}).valid() {
+	century, year, month, day := TwoDigits(text, 0), TwoDigits(text, 2), TwoDigits(text, 5), TwoDigits(text, 8)
+	if century < 0 || year < 0 {
+		return 0, false
+	}
+	return EpochDay(100*century+year, month, day)
+}
+
+// EpochDay returns the days since 1970 of a valid date from the year 100 on.
+func EpochDay(year, month, day int) (days int64, ok bool) {
+	if year < 100 || !(date{year, month, day}).valid() {
 		return 0, false
 	}
 	// In years that start in March, the leap day comes last.
-	if year += 100 * century; month < 3 {
+	if month < 3 {
 		year, month = year-1, month+12
 	}
 	const epoch = 719469
@@ -107,12 +115,12 @@ func (s *Syntax) isoClock(text string) (seconds int64, ok bool) {
 		return 0, false
 	}
 	days, ok := s.ISODay(text[:10])
-	hour, minute, second := twoDigits(text, 11), twoDigits(text, 14), twoDigits(text, 17)
+	hour, minute, second := TwoDigits(text, 11), TwoDigits(text, 14), TwoDigits(text, 17)
 	return days*24*3600 + int64(hour*3600+minute*60+second), ok && uint(hour) < 24 && uint(minute) < 60 && uint(second) < 60
 }
 
-// twoDigits returns the number at s[i:i+2], or -1.
-func twoDigits(s string, i int) int {
+// TwoDigits returns the number at s[i:i+2], or -1.
+func TwoDigits(s string, i int) int {
 	if tens, ones := s[i]-'0', s[i+1]-'0'; tens <= 9 && ones <= 9 {
 		return int(10*tens + ones)
 	}
@@ -139,9 +147,11 @@ type date struct{ year, month, day int }
 
 func dateOf(t time.Time) date { return date{t.Year(), int(t.Month()), t.Day()} }
 
+var monthDays = [...]uint8{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
+
 func (d date) valid() bool {
 	return d.month >= 1 && d.month <= 12 && d.day >= 1 &&
-		(d.day <= 28 || d.day <= time.Date(d.year, time.Month(d.month)+1, 0, 0, 0, 0, 0, time.UTC).Day())
+		(d.day <= int(monthDays[d.month-1]) || d.month == 2 && d.day == 29 && d.year%4 == 0 && (d.year%100 != 0 || d.year%400 == 0))
 }
 
 // wordLayouts are the spellings that are not three numbers with one mark between them.

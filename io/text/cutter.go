@@ -2,7 +2,7 @@ package text
 
 import "strings"
 
-// cutter steps through the lines of a block, decoded or raw.
+// cutter steps through the lines of a block as the file has them.
 type cutter struct {
 	block  string
 	lf, cr string
@@ -17,8 +17,6 @@ type cutter struct {
 func newCutter(block string, c Charset) cutter {
 	return cutter{block: block, lf: c.LF, cr: c.CR, lfAt: -1, crAt: -1}
 }
-
-func (c *cutter) done() bool { return c.next == len(c.block) }
 
 // cut moves to the next line.
 func (c *cutter) cut() {

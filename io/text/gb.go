@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math/bits"
-	"slices"
 	"unicode/utf8"
 	"unsafe"
 
@@ -60,8 +59,13 @@ const stride = 32
 func (d *gbDecoder) decode(out *Decoded, src []byte) error {
 	if out.lazy && d.findTrails(out, src) {
 		out.Text, out.undecoded = src, d
-		return nil
+	} else {
+		d.decodeAll(out, src)
 	}
+	return nil
+}
+
+func (d *gbDecoder) decodeAll(out *Decoded, src []byte) {
 	out.Grow(len(src) + len(src)/2 + stride)
 	for i := 0; i < len(src); {
 		n := len(out.Text)
@@ -78,7 +82,6 @@ func (d *gbDecoder) decode(out *Decoded, src []byte) error {
 			i++
 		}
 	}
-	return nil
 }
 
 // run decodes ASCII and valid pairs until it meets anything else or nears the end of either slice.
@@ -125,28 +128,35 @@ func (d *gbDecoder) findTrails(out *Decoded, src []byte) bool {
 	if len(src) > 0 && src[len(src)-1] >= utf8.RuneSelf { // it may lack its second byte
 		return false
 	}
-	out.trails = slices.Grow(out.trails[:0], vector.Words(len(src)))[:vector.Words(len(src))]
+	out.trails, out.doubtful = bitmapOf(out.trails, view(src)), bitmapOf(out.doubtful, view(src))
 	vector.High(out.trails, view(src))
-	const even = 0x5555555555555555
-	var carried uint64 // 1 if the last word ended with a first byte
-	for i, high := range out.trails {
-		// A run of high bytes starts with a first byte, and so its first bytes are those of the
-		// parity of its start. Adding its lowest bit to a run clears it, which picks those runs out.
-		high &^= carried
-		evenRuns := high &^ (high + high&^(high<<1)&even)
-		leads := evenRuns&even | high&^evenRuns&^even
-		out.trails[i], carried = leads<<1|carried, leads>>63
-	}
-	out.doubtful = append(out.doubtful[:0], out.trails...)
+	markTrails(out.trails)
+	copy(out.doubtful, out.trails)
 	d.ideographs.Unmark(out.doubtful, view(src))
-	for i, word := range out.doubtful {
-		for ; word != 0; word &= word - 1 {
-			if d.pairs[binary.BigEndian.Uint16(src[64*i+bits.TrailingZeros64(word)-1:])&0x7FFF] == 0 {
-				return false
-			}
+	out.pairs = vector.Positions(out.pairs[:0], out.doubtful)
+	for _, at := range out.pairs {
+		if d.pairs[binary.BigEndian.Uint16(src[at-1:])&0x7FFF] == 0 {
+			return false
 		}
 	}
 	return true
+}
+
+// markTrails turns the bitmap of the bytes that are not ASCII into that of the second bytes of pairs.
+func markTrails(bitmap []uint64) {
+	const even = 0x5555555555555555
+	// A run of high bytes starts with a first byte, and so its first bytes are those of the
+	// parity of its start. Adding its lowest bit to a run clears it, which picks those runs out.
+	var carried uint64 // 1 if the last word ended with a first byte
+	for i, all := range bitmap {
+		high := all &^ carried
+		evenRuns := high &^ (high + high&^(high<<1)&even)
+		bitmap[i] = (evenRuns&even|high&^evenRuns&^even)<<1 | carried
+		// The last run alone decides that, unless it fills the word. So no word waits for the one before.
+		if all != 1<<64-1 {
+			carried = uint64(bits.LeadingZeros64(^all) & 1)
+		}
+	}
 }
 
 // appendChecked appends the decoding of whole characters that findTrails has passed. It needs room

@@ -1,8 +1,7 @@
 package text
 
 import (
-	"math/bits"
-	"slices"
+	"math"
 	"unicode/utf8"
 	"unsafe"
 
@@ -20,15 +19,14 @@ type Picker struct {
 type Field struct {
 	Index int
 	Keep  bool   // Text must stay valid for ever, and not only until the next line
-	Text  string // set by Pick, if the line has the field
+	Text  string // set by Pick
 }
 
 // index is where a Picker's characters lie in the present block. It is made when first needed.
 type index struct {
 	bitmap []uint64
-	seps   []uint32
+	seps   []uint32 // and then a sentinel
 	made   bool
-	likely int // how many the last narrowed line had
 	next   int // seps before this lie in earlier lines
 	stopAt int // the next Stop, or the end of the block, once it is not behind the present line
 }
@@ -36,102 +34,85 @@ type index struct {
 func (x *index) reset() { x.made, x.next, x.stopAt = false, 0, -1 }
 
 func (s *Scanner) makeIndex(sep byte) {
-	x, words := &s.index, vector.Words(len(s.lines.block))
-	x.bitmap = slices.Grow(x.bitmap[:0], words)[:words]
+	x := &s.index
+	x.bitmap = bitmapOf(x.bitmap, s.lines.block)
 	vector.Equal(x.bitmap, s.lines.block, sep)
 	if s.decoded.undecoded != nil {
 		for i, trails := range s.decoded.trails {
 			x.bitmap[i] &^= trails
 		}
 	}
-	x.seps, x.made = vector.Positions(x.seps, x.bitmap), true
+	x.seps, x.made = append(vector.Positions(x.seps[:0], x.bitmap), math.MaxUint32), true
 }
 
-// separators returns where those of the present line lie in its block. Most lines have likely many.
-func (s *Scanner) separators(sep byte, likely int) []uint32 {
-	x, start, end := &s.index, s.lines.start, s.lines.end
-	if !x.made {
-		s.makeIndex(sep)
+// countBefore returns how many of seps, which end with a sentinel, lie before end: likely, as a rule.
+func countBefore(seps []uint32, end uint32, likely int) (n int) {
+	if uint(likely-1) < uint(len(seps)-1) && seps[likely-1] < end && seps[likely] >= end {
+		return likely
 	}
-	seps := x.seps[x.next:]
-	for len(seps) > 0 && int(seps[0]) < start {
-		seps = seps[1:]
+	for seps[n] < end {
+		n++
 	}
-	n := likely
-	if n < 1 || n >= len(seps) || int(seps[n-1]) >= end || int(seps[n]) < end {
-		for n = 0; n < len(seps) && int(seps[n]) < end; n++ {
-		}
-	}
-	x.next = len(x.seps) - len(seps) + n
-	return seps[:n]
+	return n
 }
 
-// Pick sets the fields of p from the present line, and returns how many the line has in all: likely,
-// for most lines. It returns 0 for a line that holds p.Stop, or that is in a block with invalid bytes.
-// Only the wanted fields are copied or decoded. A Scanner serves one Picker.
-func (s *Scanner) Pick(p *Picker, likely int) int {
+// Pick sets the fields of p from the present line, and reports whether it has so many in all, and
+// something besides white space in them. It passes over a line that holds p.Stop, or that is in a block
+// with invalid bytes. Only the wanted fields are copied or decoded. A Scanner serves one Picker.
+func (s *Scanner) Pick(p *Picker, width int) bool {
 	x, block, start, end := &s.index, s.lines.block, s.lines.start, s.lines.end
-	if p.Stop != "" {
-		if x.stopAt < start {
+	if x.stopAt < start {
+		if x.stopAt = len(block); p.Stop != "" {
 			x.stopAt = start + indexUnit(block[start:], p.Stop)
 		}
-		if x.stopAt < end {
-			return 0
-		}
 	}
-	if len(s.faults) > 0 {
-		return 0
+	if x.stopAt < end || len(s.faults) > 0 || !visible(block[start:end], p.Sep) {
+		return false
 	}
-	seps := s.separators(p.Sep, likely-1)
-	n := len(seps)
+	if !x.made {
+		s.makeIndex(p.Sep)
+	}
+	for int(x.seps[x.next]) < start {
+		x.next++
+	}
+	seps := x.seps[x.next:]
+	n := countBefore(seps, uint32(end), width-1)
+	if x.next += n; n != width-1 {
+		return false
+	}
+	text, undecoded := unsafe.Pointer(unsafe.StringData(block)), s.decoded.undecoded != nil
 	for i := range p.Fields {
-		f, from, to := &p.Fields[i], start, end
-		if f.Index > n {
-			continue
-		} else if f.Index < n {
-			to = int(seps[f.Index])
-		}
+		f, from := &p.Fields[i], start
 		if f.Index > 0 {
 			from = int(seps[f.Index-1]) + 1
 		}
-		switch text := block[from:to]; {
-		case s.decoded.undecoded != nil && s.holdsPair(from, to):
-			f.Text = s.copy(text)
+		size := min(int(seps[f.Index]), end) - from
+		switch f.Text = unsafe.String((*byte)(unsafe.Add(text, min(from, end-1))), size); {
+		case undecoded && s.holdsPair(from, from+size):
+			f.Text = s.copy(f.Text)
 		case !f.Keep || !s.borrowed:
-			f.Text = text
-		case len(text) <= shortField && from+shortField <= len(block) && cap(s.kept)-len(s.kept) >= shortField:
-			at := len(s.kept) // moves of a fixed size need no call
-			room := (*[shortField]byte)(s.kept[at : at+shortField])
-			source := (*[shortField]byte)(unsafe.Pointer(unsafe.StringData(block[from:])))
-			*(*[16]byte)(room[:]), *(*[16]byte)(room[16:]) = [16]byte(source[:]), [16]byte(source[16:])
-			s.kept, f.Text = s.kept[:at+len(text)], unsafe.String(&room[0], len(text))
+		case size <= chunkSize && from+chunkSize <= len(block) && cap(s.kept)-len(s.kept) >= chunkSize:
+			room := unsafe.Add(unsafe.Pointer(unsafe.SliceData(s.kept)), len(s.kept))
+			*(*chunk)(room) = *(*chunk)(unsafe.Add(text, from)) // a move of a fixed size needs no call
+			s.kept, f.Text = s.kept[:len(s.kept)+size], unsafe.String((*byte)(room), size)
 		default:
-			f.Text = s.copy(text)
+			f.Text = s.copy(f.Text)
 		}
 	}
-	return n + 1
+	return true
 }
 
-// shortField is the size of the longest field that is copied by a fixed move.
-const shortField = 32
-
-// holdsPair reports whether a part of an undecoded block is more than ASCII.
+// holdsPair reports whether a part of an undecoded block may be more than ASCII.
 func (s *Scanner) holdsPair(from, to int) bool {
 	trails := s.decoded.trails
-	if to-from <= 56 && from/64+1 < len(trails) { // one load, wherever the words part; both processors are little-endian
-		return *(*uint64)(unsafe.Add(unsafe.Pointer(&trails[0]), from>>3))>>(from&7)&(1<<((to-from)&63)-1) != 0
-	}
-	for ; from < to; from = from&^63 + 64 {
-		if word := trails[from/64] >> (from % 64); word != 0 {
-			return from+bits.TrailingZeros64(word) < to
-		}
-	}
-	return false
+	return to-from > 56 || from/64+1 >= len(trails) ||
+		// One load, wherever the words part; both processors are little-endian.
+		*(*uint64)(unsafe.Add(unsafe.Pointer(&trails[0]), from>>3))>>(from&7)&(1<<((to-from)&63)-1) != 0
 }
 
-// Visible reports whether the present line surely holds something besides white space and sep.
-func (s *Scanner) Visible(sep byte) bool {
-	for _, c := range []byte(s.lines.block[s.lines.start:s.lines.end]) {
+// visible reports whether a line surely holds something besides white space and sep.
+func visible(line string, sep byte) bool {
+	for _, c := range []byte(line) {
 		if c > ' ' && c < utf8.RuneSelf && c != sep {
 			return true
 		}

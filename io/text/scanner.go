@@ -40,7 +40,9 @@ type File struct {
 type buffers struct {
 	raw     []byte
 	decoded Decoded
+	lines   blockLines
 	index   index
+	narrow  narrower
 }
 
 var bufferPool = sync.Pool{New: func() any { return new(buffers) }}
@@ -52,6 +54,8 @@ type Scanner struct {
 	// Lazy says that most lines will be read by Pick. Later blocks are then checked, but neither
 	// copied nor, where their encoding allows, decoded.
 	Lazy bool
+	// Narrowing, if set, lets Text leave out the fields that do not matter.
+	Narrowing *Narrowing
 
 	file    *File
 	charset Charset
@@ -66,11 +70,11 @@ type Scanner struct {
 	base int64
 	size int
 
-	lines    cutter
 	rawLines cutter  // catches up with lines only when asked for an offset
 	faults   []Fault // those not before the present line
 	before   int     // lines in earlier blocks; negative if unknown
 
+	narrowed bool   // lines cuts a block that lacks some fields
 	borrowed bool   // lines cuts a block that will be overwritten
 	kept     []byte // copies from such blocks, which never are
 }
@@ -78,7 +82,8 @@ type Scanner struct {
 // Scan opens the range [start, end). The caller closes the Scanner.
 func (f *File) Scan(start, end int64) (*Scanner, error) {
 	s := &Scanner{file: f, end: end, buffers: bufferPool.Get().(*buffers)}
-	s.raw = s.raw[:0]
+	s.raw, s.narrow.useless = s.raw[:0], false
+	s.lines.reset("")
 	if err := s.open(start); err != nil {
 		s.Close()
 		return nil, err
@@ -219,7 +224,8 @@ func (s *Scanner) nextBlock(limit int64, needle string) bool {
 			s.before += s.lines.count
 		}
 		s.discard(s.size)
-		s.size, s.lines = 0, cutter{}
+		s.size = 0
+		s.lines.reset("")
 		if s.base >= limit {
 			break
 		}
@@ -275,23 +281,39 @@ func (s *Scanner) measureBlock() (int, error) {
 }
 
 func (s *Scanner) decodeBlock() error {
-	raw := s.raw[:s.size]
-	s.decoded.Faults, s.decoded.lazy, s.decoded.undecoded = s.decoded.Faults[:0], s.Lazy, nil
+	raw, narrow := s.raw[:s.size], s.Narrowing != nil && !s.narrow.useless
+	s.decoded.Faults, s.decoded.lazy, s.decoded.undecoded = s.decoded.Faults[:0], s.Lazy || narrow, nil
 	if err := s.decode(&s.decoded, raw); err != nil {
 		return err
 	}
-	s.faults, s.borrowed = s.decoded.Faults, s.Lazy
-	block := view(s.decoded.Text)
-	if !s.borrowed {
-		block = strings.Clone(block)
-	}
-	s.index.reset()
-	s.lines = newCutter(block, UTF8)
+	s.faults, s.borrowed, s.narrowed = s.decoded.Faults, s.Lazy, narrow && len(s.decoded.Faults) == 0
 	s.rawLines = newCutter(view(raw), s.charset)
+	s.index.reset()
+	s.lines.reset(view(s.decoded.Text))
 	if s.base == 0 && s.decoded.undecoded == nil && strings.HasPrefix(s.lines.block, BOM) {
 		s.lines.next = len(BOM)
 	}
+	if s.narrowed {
+		s.narrowBlock()
+	} else if !s.borrowed {
+		s.lines.block = strings.Clone(s.lines.block)
+	}
 	return nil
+}
+
+// Each sets *line to the Text of each line that is left in the present block, and emits a record that
+// holds it, until emit wants no more. It returns how many it gave. A block with invalid bytes is left to Scan.
+func (s *Scanner) Each(line *string, record unsafe.Pointer, emit func(unsafe.Pointer) bool) (n int, more bool) {
+	l := &s.lines
+	if len(s.faults) > 0 || s.borrowed || s.base >= s.end {
+		return 0, true
+	}
+	block, before := unsafe.Pointer(unsafe.StringData(l.block)), l.count
+	for more = true; more && !l.done(); more = emit(record) {
+		l.cut()
+		*line = unsafe.String((*byte)(unsafe.Add(block, l.start)), l.end-l.start)
+	}
+	return l.count - before, more
 }
 
 // Text returns the present line, without its ending. It stays valid for ever, and keeps its whole
@@ -329,7 +351,7 @@ func (s *Scanner) Errorf(format string, args ...any) *Error {
 // Reject returns the present line as a bad record.
 func (s *Scanner) Reject(reason string) *BadRecord {
 	line, _ := s.Raw()
-	return &BadRecord{Error: *s.Errorf("%s", reason), Start: s.Offset(), Raw: slices.Clone(line), Text: []byte(s.Text())}
+	return &BadRecord{Error: *s.Errorf("%s", reason), Start: s.Offset(), Raw: slices.Clone(line), Text: []byte(s.wholeText())}
 }
 
 // Invalid returns the present line as a bad record if it is not valid in its encoding, or nil.
@@ -367,6 +389,7 @@ func (s *Scanner) closeReader() {
 func (s *Scanner) Close() {
 	s.closeReader()
 	if s.buffers != nil && cap(s.raw) <= 16*defaultBlock {
+		s.lines.block, s.narrow.whole.block = "", ""
 		bufferPool.Put(s.buffers)
 	}
 	s.buffers = nil

@@ -12,12 +12,11 @@ import (
 )
 
 const (
-	ones   = 0x0101010101010101
 	low7   = 0x7F7F7F7F7F7F7F7F
 	gather = 0x0102040810204080 // moves the low bit of byte i to bit 56+i
 )
 
-// Accelerated reports whether this processor runs the vector forms.
+// Accelerated reports whether this processor runs all the vector forms.
 func Accelerated() bool { return accelerated }
 
 // Words returns the length of the bitmap of n bytes.
@@ -25,28 +24,53 @@ func Words(n int) int { return (n + 63) / 64 }
 
 // Equal makes the start of bitmap mark the bytes of text that equal c.
 func Equal(bitmap []uint64, text string, c byte) {
-	if bitmap = bitmap[:Words(len(text))]; accelerated && len(text) >= 32 {
-		equalFast(unsafe.SliceData(bitmap), text, c)
-	} else {
+	bitmap = bitmap[:Words(len(text))]
+	if !marksFast {
 		equalPortable(bitmap, text, c)
+		return
+	}
+	whole := len(text) / 64
+	if whole > 0 {
+		equalFast(&bitmap[0], text[:64*whole], c)
+	}
+	if whole < len(bitmap) {
+		bitmap[whole] = EqualShort(text[64*whole:], c)
 	}
 }
 
 // EqualShort returns the bitmap that Equal would make of a text of less than 64 bytes.
 func EqualShort(text string, c byte) uint64 {
-	// What follows the text may be read, and ignored, if it lies in the same page.
-	const page = 4096
-	if start := unsafe.StringData(text); accelerated && text != "" && uintptr(unsafe.Pointer(start))%page <= page-64 {
-		return equalWord(start, c) & (1<<(len(text)&63) - 1)
+	if marksFast && Within(text, 64) {
+		return equalWord(unsafe.StringData(text), c) & (1<<(len(text)&63) - 1)
 	}
 	var bitmap [1]uint64
-	Equal(bitmap[:], text, c)
+	equalPortable(bitmap[:], text, c)
 	return bitmap[0]
+}
+
+// Fields cuts a text of less than 64 bytes at each sep, into n fields. For each i in want, starts
+// marks the first byte of field i, and ends the byte after its last, if there is such a field.
+func Fields(text string, sep byte, want uint64) (starts, ends uint64, n int) {
+	if wide {
+		return fieldsWide(text, sep, want)
+	}
+	return fieldsPortable(text, sep, want)
+}
+
+func fieldsPortable(text string, sep byte, want uint64) (starts, ends uint64, n int) {
+	seps := EqualShort(text, sep)
+	allStarts, allEnds := seps<<1|1, seps|1<<(len(text)&63)
+	for ; want != 0 && allEnds != 0; want >>= 1 {
+		wanted := -(want & 1)
+		starts, ends = starts|allStarts&-allStarts&wanted, ends|allEnds&-allEnds&wanted
+		allStarts, allEnds = allStarts&(allStarts-1), allEnds&(allEnds-1)
+	}
+	return starts, ends, bits.OnesCount64(seps) + 1
 }
 
 func equalPortable(bitmap []uint64, text string, c byte) {
 	clear(bitmap)
-	data, pattern := unsafe.Slice(unsafe.StringData(text), len(text)), ones*uint64(c)
+	data, pattern := unsafe.Slice(unsafe.StringData(text), len(text)), Ones*uint64(c)
 	i := 0
 	for ; i+8 <= len(data); i += 8 {
 		x := binary.LittleEndian.Uint64(data[i:]) ^ pattern
@@ -64,7 +88,7 @@ func equalPortable(bitmap []uint64, text string, c byte) {
 // High makes the start of bitmap mark the bytes of text that are not ASCII.
 func High(bitmap []uint64, text string) {
 	bitmap = bitmap[:Words(len(text))]
-	if whole := len(text) / 64; accelerated && whole > 0 {
+	if whole := len(text) / 64; marksFast && whole > 0 {
 		highFast(&bitmap[0], text[:64*whole])
 		bitmap, text = bitmap[whole:], text[64*whole:]
 	}
@@ -76,34 +100,43 @@ func highPortable(bitmap []uint64, text string) {
 	data := unsafe.Slice(unsafe.StringData(text), len(text))
 	i := 0
 	for ; i+8 <= len(data); i += 8 {
-		bitmap[i/64] |= binary.LittleEndian.Uint64(data[i:]) >> 7 & ones * gather >> 56 << (i % 64)
+		bitmap[i/64] |= binary.LittleEndian.Uint64(data[i:]) >> 7 & Ones * gather >> 56 << (i % 64)
 	}
 	for ; i < len(data); i++ {
 		bitmap[i/64] |= uint64(data[i]>>7) << (i % 64)
 	}
 }
 
-// Positions returns the bytes that a bitmap marks, in order, in buf if that has room.
-func Positions(buf []uint32, bitmap []uint64) []uint32 {
-	n := 0
-	for _, word := range bitmap {
-		n += bits.OnesCount64(word)
+// Positions appends to dst the bytes that a bitmap marks, in order.
+func Positions(dst []uint32, bitmap []uint64) []uint32 {
+	const step = 128 // words, for all of whose bits there must be room
+	for base := 0; base < len(bitmap); base += step {
+		words := bitmap[base:min(base+step, len(bitmap))]
+		dst = slices.Grow(dst, 64*len(words)+positionsSlack)
+		room, n := dst[len(dst):cap(dst)], 0
+		switch {
+		case wide:
+			n = positionsWide(&room[0], words, uint32(64*base))
+		case accelerated:
+			n = positionsFast(&room[0], words, uint32(64*base))
+		default:
+			n = positionsPortable(room, words, uint32(64*base))
+		}
+		dst = dst[:len(dst)+n]
 	}
-	buf = slices.Grow(buf[:0], n+8)[:n]
-	if accelerated && n > 0 {
-		positionsFast(&buf[0], bitmap)
-	} else {
-		positionsPortable(buf, bitmap)
-	}
-	return buf
+	return dst
 }
 
-func positionsPortable(dst []uint32, bitmap []uint64) {
-	n := 0
-	for i, word := range bitmap {
+// positionsSlack is how many numbers the assembly may write past the last.
+const positionsSlack = 16
+
+func positionsPortable(dst []uint32, bitmap []uint64, base uint32) (n int) {
+	for _, word := range bitmap {
 		for ; word != 0; word &= word - 1 {
-			dst[n] = uint32(64*i + bits.TrailingZeros64(word))
+			dst[n] = base + uint32(bits.TrailingZeros64(word))
 			n++
 		}
+		base += 64
 	}
+	return n
 }

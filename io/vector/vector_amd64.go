@@ -1,26 +1,44 @@
 package vector
 
-var accelerated = detectAVX2()
+var (
+	accelerated, wide = detect()
+	marksFast         = accelerated
+)
 
-// equalFast is Equal for 32 bytes or more. It reads no byte outside text.
+// detect reports whether the processor has AVX2 and BMI1, and whether it also has AVX-512 with VBMI2.
+// The system must save their registers too.
+func detect() (avx2, avx512 bool) {
+	has := func(word, bits uint32) bool { return word&bits == bits }
+	const osxsave, avx = 1 << 27, 1 << 28
+	leaves, _, _ := cpuid(0)
+	if _, _, features := cpuid(1); leaves < 7 || !has(features, osxsave|avx) {
+		return false, false
+	}
+	const bmi1, avx2Bit, bmi2, avx512F, avx512BW, vbmi2 = 1 << 3, 1 << 5, 1 << 8, 1 << 16, 1 << 30, 1 << 6
+	const ymmState, zmmState = 0x06, 0xE0
+	_, first, second := cpuid(7)
+	saved := savedRegisters()
+	avx2 = has(saved, ymmState) && has(first, bmi1|avx2Bit)
+	return avx2, avx2 && has(saved, zmmState) && has(first, bmi2|avx512F|avx512BW) && has(second, vbmi2)
+}
+
+func cpuid(leaf uint32) (eax, ebx, ecx uint32)
+func savedRegisters() uint32
+
+// positionsFast is positionsPortable, but for positionsSlack.
 //
 //go:noescape
-func equalFast(bitmap *uint64, text string, c byte)
+func positionsFast(dst *uint32, bitmap []uint64, base uint32) (n int)
 
-// equalWord is Equal for the 64 bytes at text.
+// positionsWide is positionsFast in AVX-512.
 //
 //go:noescape
-func equalWord(text *byte, c byte) uint64
+func positionsWide(dst *uint32, bitmap []uint64, base uint32) (n int)
 
-// highFast is High for a multiple of 64 bytes.
+// fieldsWide is Fields in AVX-512. Every processor that has that also deposits bits quickly.
 //
 //go:noescape
-func highFast(bitmap *uint64, text string)
-
-// positionsFast is positionsPortable, except that it may write eight numbers past the last.
-//
-//go:noescape
-func positionsFast(dst *uint32, bitmap []uint64)
+func fieldsWide(text string, sep byte, want uint64) (starts, ends uint64, n int)
 
 // unpackFast unpacks groups of eight numbers, and reads 16 bytes from the middle of each.
 //
@@ -42,6 +60,3 @@ func unmarkFast(p *Pairs, bitmap []uint64, text string)
 //
 //go:noescape
 func unsnappyFast(steps *[256]snappyStep, dst, src []byte, d, s int) (nextD, nextS int)
-
-// detectAVX2 reports whether the processor has AVX2 and BMI1, and the system saves its registers.
-func detectAVX2() bool

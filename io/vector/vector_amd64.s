@@ -8,10 +8,7 @@ TEXT ·equalFast(SB), NOSPLIT, $0-25
 	MOVQ         text_len+16(FP), BX
 	VPBROADCASTB c+24(FP), Y0
 
-	// Each word is stored whole, so that the caller's load of it need not wait for two stores.
 word:
-	CMPQ      BX, $64
-	JB        half
 	VPCMPEQB  (SI), Y0, Y1
 	VPCMPEQB  32(SI), Y0, Y2
 	VPMOVMSKB Y1, AX
@@ -22,29 +19,7 @@ word:
 	ADDQ      $64, SI
 	ADDQ      $8, DI
 	SUBQ      $64, BX
-	JMP       word
-
-half:
-	TESTQ BX, BX
-	JZ    done
-
-	// Compare the last 32 bytes of the text, and move their bits to where they belong.
-	VPCMPEQB  -32(SI)(BX*1), Y0, Y1
-	VPMOVMSKB Y1, AX
-	SHLQ      $32, AX
-	MOVQ      $64, CX
-	SUBQ      BX, CX
-	SHRQ      CX, AX
-	CMPQ      BX, $32
-	JBE       last
-	VPCMPEQB  (SI), Y0, Y1
-	VPMOVMSKB Y1, DX
-	ORQ       DX, AX
-
-last:
-	MOVQ AX, (DI)
-
-done:
+	JNZ       word
 	VZEROUPPER
 	RET
 
@@ -89,12 +64,12 @@ word:
 	ADDL   R8, DX;         \
 	MOVL   DX, offset(R9)
 
-// func positionsFast(dst *uint32, bitmap []uint64)
-TEXT ·positionsFast(SB), NOSPLIT, $0-32
+// func positionsFast(dst *uint32, bitmap []uint64, base uint32) (n int)
+TEXT ·positionsFast(SB), NOSPLIT, $0-48
 	MOVQ dst+0(FP), DI
 	MOVQ bitmap_base+8(FP), SI
 	MOVQ bitmap_len+16(FP), BX
-	XORL R8, R8
+	MOVL base+32(FP), R8
 
 word:
 	MOVQ    (SI), AX
@@ -119,6 +94,78 @@ eight:
 	ADDL  $64, R8
 	DECQ  BX
 	JNZ   word
+	SUBQ  dst+0(FP), DI
+	SHRQ  $2, DI
+	MOVQ  DI, n+40(FP)
+	RET
+
+DATA counting<>+0(SB)/8, $0x0706050403020100
+DATA counting<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA counting<>+16(SB)/8, $0x1716151413121110
+DATA counting<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA counting<>+32(SB)/8, $0x2726252423222120
+DATA counting<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA counting<>+48(SB)/8, $0x3736353433323130
+DATA counting<>+56(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL counting<>(SB), RODATA|NOPTR, $64
+
+// The functions in AVX-512 keep to Z16 and above, which need no VZEROUPPER.
+
+// func positionsWide(dst *uint32, bitmap []uint64, base uint32) (n int)
+TEXT ·positionsWide(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), DI
+	MOVQ         bitmap_base+8(FP), SI
+	MOVQ         bitmap_len+16(FP), BX
+	MOVL         base+32(FP), AX
+	VPBROADCASTD AX, Z17
+	MOVL         $64, AX
+	VPBROADCASTD AX, Z18
+	VMOVDQU8     counting<>(SB), Z16
+
+word:
+	KMOVQ         (SI), K1
+	POPCNTQ       (SI), CX
+	VPXORD        Z19, Z19, Z19
+	VPCOMPRESSB   Z16, K1, Z19
+	MOVQ          DI, R9
+	LEAQ          (DI)(CX*4), DI
+
+sixteen:
+	VPMOVZXBD X19, Z20
+	VPADDD    Z17, Z20, Z20
+	VMOVDQU32 Z20, (R9)
+	VALIGND   $4, Z19, Z19, Z19
+	ADDQ      $64, R9
+	CMPQ      R9, DI
+	JB        sixteen
+	VPADDD    Z18, Z17, Z17
+	ADDQ      $8, SI
+	DECQ      BX
+	JNZ       word
+	SUBQ      dst+0(FP), DI
+	SHRQ      $2, DI
+	MOVQ      DI, n+40(FP)
+	RET
+
+// func fieldsWide(text string, sep byte, want uint64) (starts, ends uint64, n int)
+TEXT ·fieldsWide(SB), NOSPLIT, $0-56
+	MOVQ         text_base+0(FP), SI
+	MOVQ         text_len+8(FP), CX
+	MOVQ         want+24(FP), BX
+	VPBROADCASTB sep+16(FP), Z16
+	MOVQ         $-1, AX
+	BZHIQ        CX, AX, AX
+	KMOVQ        AX, K1
+	VPCMPEQB     (SI), Z16, K1, K2 // bytes outside the mask are not read
+	KMOVQ        K2, DX
+	LEAQ         1(DX)(DX*1), R8
+	LEAQ         1(DX)(AX*1), R9
+	PDEPQ        R8, BX, R8
+	POPCNTQ      R9, DX
+	PDEPQ        R9, BX, R9
+	MOVQ         R8, starts+32(FP)
+	MOVQ         R9, ends+40(FP)
+	MOVQ         DX, n+48(FP)
 	RET
 
 // func unpackFast(u *Unpacker, dst *uint32, src *byte, groups int) (greatest uint32)
@@ -348,37 +395,19 @@ words:
 	ADDL $8, BX
 	JMP  words
 
-// func detectAVX2() bool
-TEXT ·detectAVX2(SB), NOSPLIT, $0-1
-	MOVB $0, ret+0(FP)
-
-	// Leaf 7 must exist.
-	XORL AX, AX
+// func cpuid(leaf uint32) (eax, ebx, ecx uint32)
+TEXT ·cpuid(SB), NOSPLIT, $0-20
+	MOVL leaf+0(FP), AX
+	XORL CX, CX
 	CPUID
-	CMPL AX, $7
-	JB   done
+	MOVL AX, eax+8(FP)
+	MOVL BX, ebx+12(FP)
+	MOVL CX, ecx+16(FP)
+	RET
 
-	// OSXSAVE and AVX.
-	MOVL $1, AX
-	CPUID
-	ANDL $0x18000000, CX
-	CMPL CX, $0x18000000
-	JNE  done
-
-	// The system saves the XMM and YMM registers.
+// func savedRegisters() uint32
+TEXT ·savedRegisters(SB), NOSPLIT, $0-4
 	XORL CX, CX
 	XGETBV
-	ANDL $6, AX
-	CMPL AX, $6
-	JNE  done
-
-	// AVX2 and BMI1.
-	MOVL  $7, AX
-	XORL  CX, CX
-	CPUID
-	ANDL  $0x28, BX
-	CMPL  BX, $0x28
-	SETEQ ret+0(FP)
-
-done:
+	MOVL AX, ret+0(FP)
 	RET

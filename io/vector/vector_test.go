@@ -3,10 +3,13 @@ package vector
 import (
 	"bytes"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/snappy"
@@ -36,9 +39,70 @@ func TestBitmapsAtEveryLength(t *testing.T) {
 		check("High", high, func(b []uint64) { High(b, string(text)) })
 		check("highPortable", high, func(b []uint64) { highPortable(b, string(text)) })
 		portable := make([]uint32, len(positions))
-		positionsPortable(portable, equal)
+		positionsPortable(portable, equal, 0)
 		if got := Positions(nil, equal); !slices.Equal(got, positions) || !slices.Equal(portable, positions) {
 			t.Fatalf("the positions in %q are %v and %v, want %v", text, got, portable, positions)
+		}
+		if got, want := IsASCII(string(text)), !slices.ContainsFunc(text, func(c byte) bool { return c >= 0x80 }); got != want {
+			t.Fatalf("IsASCII(%q) = %v", text, got)
+		}
+	}
+}
+
+func TestPositionsOfEveryDensity(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 3))
+	bitmap, want := make([]uint64, 700), []uint32{7}
+	for i := range 64 * len(bitmap) {
+		if r.IntN(64) < i/64%65 {
+			bitmap[i/64] |= 1 << (i % 64)
+			want = append(want, uint32(i))
+		}
+	}
+	if got := Positions([]uint32{7}, bitmap); !slices.Equal(got, want) {
+		t.Error("Positions is wrong")
+	}
+	if accelerated { // which Positions passes over where there is AVX-512
+		got := make([]uint32, len(want)+positionsSlack)
+		if n := positionsFast(&got[0], bitmap, 0); !slices.Equal(got[:n], want[1:]) {
+			t.Error("positionsFast is wrong")
+		}
+	}
+}
+
+// atPageEnd returns a copy of text after which nothing can be read.
+func atPageEnd(t *testing.T) func(text string) string {
+	size := os.Getpagesize()
+	pages, err := syscall.Mmap(-1, 0, 2*size, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+	if err != nil || syscall.Mprotect(pages[size:], syscall.PROT_NONE) != nil {
+		t.Fatal("cannot make a guard page", err)
+	}
+	t.Cleanup(func() { _ = syscall.Munmap(pages) })
+	return func(text string) string {
+		return unsafe.String(&pages[size-len(text)], copy(pages[size-len(text):size], text))
+	}
+}
+
+func TestShortTextsAreReadWithinTheirPage(t *testing.T) {
+	r, guarded := rand.New(rand.NewPCG(1, 4)), atPageEnd(t)
+	for range 20_000 {
+		raw, want := make([]byte, r.IntN(64)), r.Uint64()>>r.IntN(64)
+		for i := range raw {
+			raw[i] = "|||ab\x80"[r.IntN(3+len(raw)%4)]
+		}
+		var starts, ends uint64
+		fields, at := strings.Split(string(raw), "|"), 0
+		for i, field := range fields {
+			starts, ends, at = starts|want>>i&1<<at, ends|want>>i&1<<(at+len(field)), at+len(field)+1
+		}
+		for _, text := range []string{string(raw), guarded(string(raw))} {
+			for _, cut := range []func(string, byte, uint64) (uint64, uint64, int){Fields, fieldsPortable} {
+				if s, e, n := cut(text, '|', want); s != starts || e != ends || n != len(fields) {
+					t.Fatalf("fields %b of %q: got %b, %b, %d; want %b, %b", want, text, s, e, n, starts, ends)
+				}
+			}
+			if IsASCII(text) == strings.Contains(text, "\x80") {
+				t.Fatalf("IsASCII(%q) is wrong", text)
+			}
 		}
 	}
 }

@@ -153,7 +153,8 @@ func (p *printer) call(e *ast.CallExpr) {
 }
 
 // quicker lists the functions that package scan has equals of.
-var quicker = []string{"strconv.Atoi", "strconv.ParseFloat", "strconv.ParseInt"}
+var quicker = []string{"strconv.Atoi", "strconv.ParseFloat", "strconv.ParseInt",
+	"strings.ToLower", "strings.ToUpper", "strings.TrimSpace", "time.Parse", "time.ParseInLocation"}
 
 // becomesConstant reports whether e, such as T(1), is a variable value that substituting type
 // arguments would make a constant. Constants neither wrap around nor have a negative zero.

@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"math/bits"
 	"slices"
 
 	"flint/engine/scan"
@@ -37,7 +38,11 @@ type splitSite struct {
 	use    FieldUse
 	body   *ast.BlockStmt // of the innermost function, which declares the buffer
 	buffer int
+	sep    string
 }
+
+// picks reports whether the call fills only some fields, of a buffer that ends with the last of them.
+func (s splitSite) picks() bool { return len(s.sep) == 1 && s.use.Fields != scan.All }
 
 // A useAnalysis follows a slice through one function.
 type useAnalysis struct {
@@ -180,6 +185,9 @@ func (a useAnalysis) sites(body *ast.BlockStmt, visit func(*ast.CallExpr, splitS
 			return
 		}
 		site := splitSite{name: splitName(a.info, call), body: innermostBody(stack)}
+		if site.name == "Split" {
+			site.sep = *a.text(call.Args[1])
+		}
 		if v := a.definedBy(call, stack[len(stack)-1]); v != nil {
 			site.use = a.variable(v, site.body)
 		} else {
@@ -268,7 +276,11 @@ const stackFields = 32
 func (p *printer) splitBuffers(body *ast.BlockStmt) (text string) {
 	for _, site := range slices.SortedFunc(maps.Values(p.splits), func(a, b splitSite) int { return a.buffer - b.buffer }) {
 		if site.body == body && !site.use.returned {
-			text += fmt.Sprintf("var _fields%d [%d]string; _ = &_fields%[1]d\n", site.buffer, stackFields)
+			size := stackFields
+			if site.picks() {
+				size = max(bits.Len64(site.use.Fields), 1)
+			}
+			text += fmt.Sprintf("var _fields%d [%d]string; _ = &_fields%[1]d\n", site.buffer, size)
 		}
 	}
 	return text
@@ -277,14 +289,21 @@ func (p *printer) splitBuffers(body *ast.BlockStmt) (text string) {
 func (p *printer) scanPackage() string { return p.refer(p.c.importOf(scan.Path, "scan")) }
 
 func (p *printer) split(site splitSite, args []ast.Expr) {
-	if site.use.returned {
+	switch {
+	case site.use.returned:
 		p.print("_env.Buffer.", site.name, "(")
-	} else {
+		if p.exprs(args); site.name == "Split" {
+			p.print(fmt.Sprintf(", %#x", site.use.Fields))
+		}
+	case site.picks():
+		p.print(fmt.Sprintf("%s.Pick(_fields%d[:], ", p.scanPackage(), site.buffer))
+		p.exprs(args[:1])
+		p.print(", (")
+		p.exprs(args[1:]) // a constant, which may be the only use of its name
+		p.print(fmt.Sprintf(")[0], %#x", site.use.Fields))
+	default:
 		p.print(fmt.Sprintf("%s.%s(_fields%d[:], ", p.scanPackage(), site.name, site.buffer))
-	}
-	p.exprs(args)
-	if site.name == "Split" {
-		p.print(fmt.Sprintf(", %#x", site.use.Fields))
+		p.exprs(args)
 	}
 	p.print(")")
 }

@@ -15,6 +15,7 @@ import (
 	"flint/engine/sql/sqltype"
 	"flint/engine/value"
 	"flint/io/record"
+	"flint/io/vector"
 )
 
 // Spelling is what a table adds to a record.Syntax.
@@ -121,6 +122,15 @@ func (s Spelling) integer(t sqltype.Type, syntax *record.Syntax) record.Scalar {
 		}
 		return err
 	})
+	if general := scalar.Parse; unused <= 32 && !s.KeepZeros {
+		scalar.Parse = func(text string, p ref) error {
+			if vector.Short(text) && record.NonDigits(record.DigitWord(text)) == 0 {
+				*(*int64)(p) = record.WordValue(record.DigitWord(text))
+				return nil
+			}
+			return general(text, p)
+		}
+	}
 	return scalar
 }
 
@@ -197,9 +207,17 @@ func (s Spelling) float(t sqltype.Type, syntax *record.Syntax) record.Scalar {
 			return single.Append(dst, ref(narrow))
 		}
 	}
+	general := s.number(syntax, nil, named(scalar.Parse, goType, t))
+	quick := t.Kind == sqltype.Double && !s.KeepZeros && syntax.DecimalMark != ','
 	return record.Scalar{
-		Kind:  record.Number,
-		Parse: s.number(syntax, nil, named(scalar.Parse, goType, t)),
+		Kind: record.Number,
+		Parse: func(text string, p ref) error {
+			if f, ok := record.FixedFloat(text); ok && quick {
+				*(*float64)(p) = f
+				return nil
+			}
+			return general(text, p)
+		},
 		Append: func(dst []byte, p ref) ([]byte, error) {
 			start := len(dst)
 			dst, err := scalar.Append(dst, p)

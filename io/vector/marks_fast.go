@@ -1,0 +1,18 @@
+//go:build amd64 || arm64
+
+package vector
+
+// equalFast is Equal for a multiple of 64 bytes.
+//
+//go:noescape
+func equalFast(bitmap *uint64, text string, c byte)
+
+// equalWord is Equal for the 64 bytes at text.
+//
+//go:noescape
+func equalWord(text *byte, c byte) uint64
+
+// highFast is High for a multiple of 64 bytes.
+//
+//go:noescape
+func highFast(bitmap *uint64, text string)

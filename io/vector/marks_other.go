@@ -1,0 +1,9 @@
+//go:build !amd64 && !arm64
+
+package vector
+
+const marksFast = false
+
+func equalFast(*uint64, string, byte) {}
+func equalWord(*byte, byte) uint64    { return 0 }
+func highFast(*uint64, string)        {}

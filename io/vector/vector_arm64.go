@@ -1,0 +1,4 @@
+package vector
+
+// Every arm64 has NEON.
+const marksFast = true
