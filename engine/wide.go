@@ -77,11 +77,12 @@ func (c call) mapper(f any) *program.Entry {
 }
 
 // combinePolicy keeps the map side's table at a size that depends on the settings alone, since the
-// moments at which it is flushed decide how floats are rounded.
+// moments at which it is flushed decide how floats are rounded. So does giving up, which for
+// floats therefore does not depend on whether execution is adaptive.
 func (c call) combinePolicy(exact bool) op.Policy {
-	const largestTable = 16 << 20
+	const largestTable = 64 << 20
 	share := c.settings.TaskMemory()
-	return op.Policy{FlushBytes: min(share/10, largestTable), MayGiveUp: exact && c.settings.Get(conf.Adaptive)}
+	return op.Policy{FlushBytes: min(share/10, largestTable), MayGiveUp: !exact || c.settings.Get(conf.Adaptive)}
 }
 
 // Combine implements [plan.RDD].

@@ -1,6 +1,11 @@
 package shuffle
 
-import "math/bits"
+import (
+	"math/bits"
+	"unsafe"
+
+	"flint/io/vector"
+)
 
 // Loc is the place of a record in an [Arena]. Later records have greater places.
 type Loc uint64
@@ -68,19 +73,16 @@ func (a *Arena) At(loc Loc) (key, value []byte) {
 	return record[start:mid], record[mid:end]
 }
 
-// warm brings the records at up to a batch of places into the cache.
+// warm starts to bring the records at up to a batch of places into the cache: the line in which each
+// starts, and the next if a short one may reach it.
 func (a *Arena) warm(locs []Loc) {
-	var places [BatchLen]*byte
+	const short = 40
+	var places [2 * BatchLen]unsafe.Pointer
 	for j, loc := range locs {
-		places[j] = &a.chunks[loc>>32][uint32(loc)]
+		chunk, at := a.chunks[loc>>32], int(uint32(loc))
+		places[2*j], places[2*j+1] = unsafe.Pointer(&chunk[at]), unsafe.Pointer(&chunk[min(at+short, len(chunk)-1)])
 	}
-	Touch(places[:len(locs)])
-	for j, loc := range locs {
-		// The length of a short record has arrived with its first line, and its last may be another.
-		rest := a.chunks[loc>>32][uint32(loc):]
-		places[j] = &rest[min(1+int(rest[0])+int(rest[1]), len(rest)-1)]
-	}
-	Touch(places[:len(locs)])
+	vector.Prefetch(places[:2*len(locs)])
 }
 
 // Size returns the bytes in use.
@@ -102,21 +104,6 @@ func (a *Arena) Reset() {
 		}
 	}
 	a.chunks, a.closed = nil, 0
-}
-
-// Touch brings some places into the processor's cache. Its result only keeps the loads from being
-// dropped.
-//
-// Go has no prefetch, but loads that do not depend on each other overlap, as many as the processor
-// sees ahead. So this loop, which does nothing else, waits about once for a whole batch, where the
-// real work would wait each time.
-//
-//go:noinline
-func Touch(places []*byte) (sum byte) {
-	for _, p := range places {
-		sum += *p
-	}
-	return sum
 }
 
 // A Column is a growing array whose elements never move. The zero value is empty.

@@ -4,6 +4,9 @@ import (
 	"bufio"
 	"bytes"
 	"io"
+	"unsafe"
+
+	"flint/shuffle/codec"
 )
 
 // Buckets collects records in numbered buckets, each in the order of arrival, and spills them to
@@ -65,9 +68,10 @@ func (b *Buckets) Add(i int, key, value []byte) error {
 }
 
 // shortRecord is the size up to which a record is moved whole, with what lies behind it.
-const shortRecord = 32
+const shortRecord = 48
 
 // Scatter adds each of records to the bucket that choose gives for its key, and returns their number.
+// With no choose, that is the [HashPartition] of the key.
 func (b *Buckets) Scatter(records []byte, choose func(key []byte) int) (n int64, err error) {
 	for at := 0; at < len(records) && err == nil; n++ {
 		record := records[at:]
@@ -76,12 +80,17 @@ func (b *Buckets) Scatter(records []byte, choose func(key []byte) int) (n int64,
 			start, mid, end = longBounds(record)
 		}
 		at += end
-		i := choose(record[start:mid])
+		var i int
+		if choose == nil {
+			i = HashPartition(codec.Hash(record[start:mid]), len(b.buckets))
+		} else {
+			i = choose(record[start:mid])
+		}
 		// With this much room, Add would not end the frame either.
 		open := &b.buckets[i].open
 		if used := len(*open); end <= shortRecord && cap(record) >= shortRecord && cap(*open)-used >= maxPrefix+shortRecord {
-			whole := [shortRecord]byte(record[:shortRecord])
-			*(*[shortRecord]byte)((*open)[used : used+shortRecord]) = whole
+			from, to := (*[shortRecord / 16][16]byte)(unsafe.Pointer(&record[0])), (*[shortRecord / 16][16]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(*open)), used))
+			to[0], to[1], to[2] = from[0], from[1], from[2]
 			*open = (*open)[:used+end]
 		} else {
 			err = b.Add(i, record[start:mid], record[mid:end])

@@ -2,7 +2,9 @@ package shuffle
 
 import (
 	"encoding/binary"
+	"unsafe"
 
+	"flint/io/vector"
 	"flint/shuffle/codec"
 )
 
@@ -60,6 +62,9 @@ func packKey(key []byte) packed {
 // A cell is a packed in memory. If it is long, its first word is a [Loc].
 type cell [packedSize]byte
 
+func (c *cell) lo() uint64 { return binary.LittleEndian.Uint64(c[:]) }
+func (c *cell) hi() uint64 { return binary.LittleEndian.Uint64(c[8:]) }
+
 // cells is a growing array of byte strings, in which a short one costs one visit to memory.
 type cells struct {
 	Column[cell]
@@ -81,27 +86,31 @@ func (c *cells) bytes(of *cell) []byte {
 	if n := of[maxShort]; n <= maxShort {
 		return of[:n]
 	}
-	b, _ := c.long.At(Loc(binary.LittleEndian.Uint64(of[:])))
+	b, _ := c.long.At(Loc(of.lo()))
 	return b
 }
 
 // warm brings into the cache what up to a batch of the cells in column hold.
 func (c *cells) warm(column *Column[cell], indexes []int) {
-	var places [BatchLen]*byte
+	var places [BatchLen]unsafe.Pointer
 	for j, i := range indexes {
-		places[j] = &column.At(i)[0]
+		places[j] = unsafe.Pointer(column.At(i))
 	}
-	Touch(places[:len(indexes)])
+	vector.Prefetch(places[:len(indexes)])
+	c.warmLong(places[:len(indexes)])
+}
+
+// warmLong brings into the cache what those of some cells that are long hold.
+func (c *cells) warmLong(places []unsafe.Pointer) {
 	if c.long.Size() == 0 {
 		return
 	}
 	var locs [BatchLen]Loc
 	n := 0
-	for _, i := range indexes {
-		if at := column.At(i); at[maxShort] > maxShort {
-			locs[n] = Loc(binary.LittleEndian.Uint64(at[:]))
-			n++
-		}
+	for _, place := range places {
+		at := (*cell)(place)
+		locs[n] = Loc(at.lo())
+		n += int(at[maxShort] >> 7)
 	}
 	c.long.warm(locs[:n])
 }

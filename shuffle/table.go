@@ -1,25 +1,49 @@
 package shuffle
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"unsafe"
+
+	"flint/io/vector"
 )
 
 // A Table numbers distinct keys from 0, in the order of their first insertion. Callers keep what
 // belongs to a key in arrays of their own, under its number. The zero value is empty.
 type Table struct {
-	// slots is probed linearly. A slot holds the low half of a key's hash above its number plus
-	// one, so most mismatches, and all growth, never touch the keys.
-	slots []uint64
-	keys  cells
+	groups []group // a key is in the first, from the one that its hash picks, that had room
+	keys   cells
+}
+
+// A group holds the numbers of a few keys, and a tag for each: a set bit and seven of its hash. The
+// tags are compared all at once, so most lookups take no branch that depends on where the key lies.
+type group struct {
+	tags    uint64
+	numbers [groupLen]uint32
 }
 
 const (
-	minSlots = 64
-	// slotCost is a key's share of the slots, which are between 1/4 and 1/2 full.
-	slotCost = 4 * 8
+	groupLen  = 6
+	groupTags = vector.Highs >> (8 * (8 - groupLen))
+	minGroups = 16
+	// Groups are between 1/4 and 1/2 full. slotCost is the most that this comes to for a key.
+	keysPerGroup = groupLen / 2
+	slotCost     = 2*int64(unsafe.Sizeof(group{}))/keysPerGroup + 1
 )
+
+func tagOf(hash uint32) uint64 { return uint64(hash>>25 | 0x80) }
+
+// matches returns the high bit of each tag that equals that of the hash, and perhaps of some after the first.
+func (g *group) matches(hash uint32) uint64 {
+	x := g.tags ^ tagOf(hash)*vector.Ones
+	return (x - vector.Ones) &^ x & groupTags
+}
+
+// number returns that of the first of some matches. With none, it is some key's, or 0.
+func (g *group) number(matches uint64) int {
+	return int(*(*uint32)(unsafe.Add(unsafe.Pointer(&g.numbers), bits.TrailingZeros64(matches|1<<(8*groupLen-1))>>3*4)))
+}
+
+func (g *group) full() bool { return g.tags>>(8*groupLen-1) != 0 }
 
 // hash is unrelated to [codec.Hash] of a short key, whose high bits the keys of a partition share.
 func (k packed) hash() uint32 {
@@ -42,20 +66,17 @@ func (t *Table) Find(b *Batch) { t.lookUp(b, false) }
 // Insert is like Find, but adds the keys that the table lacks. So a key is new where its number is
 // that of all keys before it.
 func (t *Table) Insert(b *Batch) {
-	for 2*(t.Len()+b.Len) > len(t.slots) {
+	for t.Len()+b.Len > keysPerGroup*len(t.groups) {
 		t.grow()
 	}
 	t.lookUp(b, true)
 }
 
+// lookUp takes each step for the whole batch, so that the waits for memory overlap.
 func (t *Table) lookUp(b *Batch, insert bool) {
 	keys := b.Keys[:b.Len]
-	if t.slots == nil {
-		for j := range keys {
-			b.Numbers[j] = -1
-		}
-		return
-	}
+	var places [BatchLen]unsafe.Pointer
+	groups, mask := unsafe.Pointer(unsafe.SliceData(t.groups)), uint32(max(len(t.groups)-1, 0))
 	for j, key := range keys {
 		var k packed
 		if packable(key) {
@@ -63,91 +84,125 @@ func (t *Table) lookUp(b *Batch, insert bool) {
 		} else {
 			k = packKey(key)
 		}
-		b.packed[j], b.hashes[j] = k, k.hash()
+		hash := k.hash()
+		b.packed[j], b.hashes[j], places[j] = k, hash, unsafe.Add(groups, uintptr(hash&mask)*unsafe.Sizeof(group{}))
 	}
-	if t.Len() > CachedKeys {
-		t.warm(b)
-	}
-	for j, hash := range b.hashes[:b.Len] {
-		i, free := t.probe(b.packed[j], hash, keys[j])
-		if i < 0 && insert {
-			i = t.Len()
-			t.keys.add(b.packed[j], keys[j])
-			*free = uint64(hash)<<32 | uint64(i+1)
+	if t.Len() == 0 {
+		for j := range keys {
+			t.settle(b, j, insert)
 		}
-		b.Numbers[j] = i
+		return
 	}
+	large := t.Len() > CachedKeys
+	if large {
+		vector.Prefetch(places[:len(keys)])
+	}
+	for j := range keys {
+		g := (*group)(places[j])
+		i := g.number(g.matches(b.hashes[j]))
+		b.Numbers[j], places[j] = i, unsafe.Pointer(t.keys.At(i))
+	}
+	if large {
+		vector.Prefetch(places[:len(keys)])
+		t.keys.warmLong(places[:len(keys)])
+	}
+	for j := range keys {
+		if likely, k := (*cell)(places[j]), b.packed[j]; likely.hi() != k.hi || !t.holds(likely, k, keys[j]) {
+			t.settle(b, j, insert)
+		}
+	}
+}
+
+// holds reports whether a cell whose second word is k's holds the key.
+func (t *Table) holds(c *cell, k packed, key []byte) bool {
+	if k.hi < isLong {
+		return c.lo() == k.lo
+	}
+	return t.holdsLong(c, key)
+}
+
+//go:noinline
+func (t *Table) holdsLong(c *cell, key []byte) bool {
+	stored, _ := t.keys.long.At(Loc(c.lo()))
+	return string(stored) == string(key)
+}
+
+// settle looks up a key of a batch that is not where it was likely to be.
+func (t *Table) settle(b *Batch, j int, insert bool) {
+	i := t.probe(b.packed[j], b.hashes[j], b.Keys[j])
+	if i < 0 && insert {
+		i = t.Len()
+		t.keys.add(b.packed[j], b.Keys[j])
+		t.place(b.hashes[j], i)
+	}
+	b.Numbers[j] = i
 }
 
 // Number is Find for one key.
 func (t *Table) Number(key []byte) int {
-	if t.slots == nil {
-		return -1
-	}
 	k := packKey(key)
-	i, _ := t.probe(k, k.hash(), key)
-	return i
+	return t.probe(k, k.hash(), key)
 }
 
-// probe returns the number of a key, or -1 and the free slot where it belongs.
-func (t *Table) probe(k packed, hash uint32, key []byte) (i int, free *uint64) {
-	for pos, mask := hash, uint32(len(t.slots)-1); ; pos++ {
-		slot := &t.slots[pos&mask]
-		if *slot == 0 {
-			return -1, slot
+// probe returns the number of a key, or -1.
+func (t *Table) probe(k packed, hash uint32, key []byte) int {
+	for at, mask := hash, uint32(len(t.groups)-1); t.groups != nil; at++ {
+		g := &t.groups[at&mask]
+		for matches := g.matches(hash); matches != 0; matches &= matches - 1 {
+			if i := g.number(matches); t.keys.At(i).hi() == k.hi && t.holds(t.keys.At(i), k, key) {
+				return i
+			}
 		}
-		if uint32(*slot>>32) != hash {
-			continue
-		}
-		i = int(uint32(*slot)) - 1
-		stored := t.keys.At(i)
-		if binary.LittleEndian.Uint64(stored[8:]) != k.hi {
-			continue
-		}
-		if k.hi < isLong && binary.LittleEndian.Uint64(stored[:]) == k.lo || k.hi >= isLong && string(t.keys.bytes(stored)) == string(key) {
-			return i, nil
+		if !g.full() {
+			break
 		}
 	}
+	return -1
+}
+
+func (t *Table) place(hash uint32, number int) {
+	at, mask := hash, uint32(len(t.groups)-1)
+	for t.groups[at&mask].full() {
+		at++
+	}
+	g := &t.groups[at&mask]
+	used := uint(bits.Len64(g.tags)) & 56
+	g.tags, g.numbers[used/8] = g.tags|tagOf(hash)<<used, uint32(number)
 }
 
 // CachedKeys is how many keys are taken to fit the processor's nearest cache.
 const CachedKeys = 1 << 10
 
-// warm brings into the cache the first slot of each key of a batch, and the key in it.
-func (t *Table) warm(b *Batch) {
-	slots, mask, numbers := t.slots, uint32(len(t.slots)-1), b.Numbers[:b.Len]
-	var places [BatchLen]*byte
-	for j, hash := range b.hashes[:b.Len] {
-		places[j] = (*byte)(unsafe.Pointer(&slots[hash&mask]))
-	}
-	Touch(places[:b.Len])
-	for j := range numbers {
-		numbers[j] = orZero(int(uint32(slots[b.hashes[j]&mask])) - 1)
-	}
-	t.keys.warm(&t.keys.Column, numbers)
-}
-
 // orZero is max(i, 0), without the branch that the compiler gives to an index.
 func orZero(i int) int { return i &^ (i >> 63) }
 
 func (t *Table) grow() {
-	old := t.slots
-	t.slots = make([]uint64, max(2*len(old), minSlots))
-	mask := uint32(len(t.slots) - 1)
-	for _, slot := range old {
-		if slot != 0 {
-			pos := uint32(slot>>32) & mask
-			for t.slots[pos] != 0 {
-				pos = (pos + 1) & mask
+	n := max(2*len(t.groups), minGroups)
+	t.groups = nil // so that a collection during the allocation can free it
+	t.groups = make([]group, n)
+	var hashes [BatchLen]uint32
+	var places [BatchLen]unsafe.Pointer
+	for first := 0; first < t.Len(); first += BatchLen {
+		batch := hashes[:min(BatchLen, t.Len()-first)]
+		for j := range batch {
+			c := t.keys.At(first + j)
+			k := packed{c.lo(), c.hi()}
+			if k.hi >= isLong {
+				k.lo = 0
 			}
-			t.slots[pos] = slot
+			batch[j] = k.hash()
+			places[j] = unsafe.Pointer(&t.groups[batch[j]&uint32(n-1)])
+		}
+		vector.Prefetch(places[:len(batch)])
+		for j, hash := range batch {
+			t.place(hash, first+j)
 		}
 	}
 }
 
 // Reset empties the table and keeps its memory for the next keys.
 func (t *Table) Reset() {
-	clear(t.slots)
+	clear(t.groups)
 	t.keys.reset()
 }
 

@@ -1,7 +1,10 @@
 package op
 
 import (
+	"unsafe"
+
 	"flint/engine/task"
+	"flint/io/vector"
 	"flint/shuffle"
 )
 
@@ -127,11 +130,11 @@ func (d *folder) warm(keys []int) {
 	if d.acc == nil || d.accs.size == 0 || d.len <= shuffle.CachedKeys {
 		return
 	}
-	var places [shuffle.BatchLen]*byte
+	var places [shuffle.BatchLen]unsafe.Pointer
 	for j, i := range keys {
-		places[j] = (*byte)(d.accs.at(i & ((i - d.len) >> 63))) // 0 stands for a new key, with no branch
+		places[j] = d.accs.at(i & ((i - d.len) >> 63)) // 0 stands for a new key, with no branch
 	}
-	shuffle.Touch(places[:len(keys)])
+	vector.Prefetch(places[:len(keys)])
 }
 
 func (d *folder) divisible() bool { return false }

@@ -28,27 +28,23 @@ type precombiner struct {
 	quota  shuffle.Quota
 	rows   int64 // taken by the table since it was flushed
 	gaveUp bool
-	// uncombined takes the records after that, if a value is an accumulator as it is.
-	uncombined packer
+	// packer takes what is flushed; and after giving up the records, if a value is an accumulator as it is.
+	packer packer
 
-	pending [shuffle.BatchLen]pendingRecord
-	batch   shuffle.Batch
+	batch   shuffle.Batch              // its Values are the keys' spellings
 	values  [shuffle.BatchLen]task.Ref // deep copies
-	n       int
-	bytes   []byte // the keys and spellings of the batch
-	weight  int    // what its values refer to
+	weights [shuffle.BatchLen]int      // what each refers to
+	bytes   []byte                     // the keys and spellings of the batch
+	weight  int                        // of all its values
 
 	wordValues bool // values are eight bytes with no pointer, as most sums and counts are
 }
-
-// A pendingRecord places a key and its spelling in a batch's bytes.
-type pendingRecord struct{ start, keyEnd, end, weight int }
 
 func precombine(t *task.Task, in task.Stream, f *format, c *Combiner, policy Policy, out *mapOutput) error {
 	policy.FlushBytes = cmp.Or(policy.FlushBytes, defaultFlushBytes)
 	p := &precombiner{task: t, format: f, policy: policy, out: out, folder: newFolder(t, f, c), quota: spaceOf(t).Quota()}
 	defer p.quota.Set(0)
-	p.uncombined = packer{format: f, yield: out.scatterByHash()}
+	p.packer = packer{format: f, yield: out.scatterByHash()}
 	if c != nil {
 		values := newSlots(f.value.Type())
 		for i := range p.values {
@@ -56,7 +52,7 @@ func precombine(t *task.Task, in task.Stream, f *format, c *Combiner, policy Pol
 		}
 		p.wordValues = f.value.Flat() && values.size == 8
 	}
-	if err := firstError(in(p.take), t.Err(), p.uncombined.flush()); err != nil {
+	if err := firstError(in(p.take), t.Err(), p.packer.flush()); err != nil {
 		return err
 	}
 	if err := p.foldBatch(); err != nil {
@@ -68,27 +64,29 @@ func precombine(t *task.Task, in task.Stream, f *format, c *Combiner, policy Pol
 // take is the sink of the input.
 func (p *precombiner) take(record task.Ref) bool {
 	if p.gaveUp && p.folder.create == nil {
-		return p.uncombined.take(record)
+		return p.packer.take(record)
 	}
-	key, r := p.format.key, &p.pending[p.n]
+	key, b, n := p.format.key, &p.batch, p.batch.Len
 	bytes, err := key.canonical.Append(p.bytes, record)
-	r.start, r.keyEnd = len(p.bytes), len(bytes)
-	if key.spelled != nil && err == nil {
+	if b.Keys[n] = bytes[len(p.bytes):]; key.spelled != nil && err == nil {
+		start := len(bytes)
 		bytes, err = key.appendSpelling(bytes, record)
+		b.Values[n] = bytes[start:]
 	}
 	if err != nil {
 		return p.task.Fail(err)
 	}
-	p.bytes, r.end = bytes, len(bytes)
+	p.bytes, b.Len = bytes, n+1
 	if value := p.format.value; p.wordValues {
-		*(*uint64)(p.values[p.n]) = *(*uint64)(value.in(record))
+		*(*uint64)(p.values[n]) = *(*uint64)(value.in(record))
+	} else if value != nil && value.Flat() {
+		value.Assign(p.values[n], value.in(record))
 	} else if value != nil {
-		if value.Copy(p.values[p.n], value.in(record)); !value.Flat() {
-			r.weight = value.Size(p.values[p.n])
-			p.weight += r.weight
-		}
+		value.Copy(p.values[n], value.in(record))
+		p.weights[n] = value.Size(p.values[n])
+		p.weight += p.weights[n]
 	}
-	if p.n++; p.n < shuffle.BatchLen && len(bytes)+p.weight < maxPendingBytes {
+	if n+1 < shuffle.BatchLen && len(bytes)+p.weight < maxPendingBytes {
 		return true
 	}
 	err = p.foldBatch()
@@ -97,28 +95,27 @@ func (p *precombiner) take(record task.Ref) bool {
 
 // foldBatch empties the batch into the table, and flushes that if it is due.
 func (p *precombiner) foldBatch() error {
-	pending, bytes := p.pending[:p.n], p.bytes
-	p.n, p.bytes, p.weight = 0, bytes[:0], 0
+	b, d := &p.batch, p.folder
+	defer func() { b.Len, p.bytes, p.weight = 0, p.bytes[:0], 0 }()
 	if p.gaveUp {
-		return p.passOn(pending, bytes)
-	}
-	b := &p.batch
-	b.Len = len(pending)
-	for j := range pending {
-		b.Keys[j] = bytes[pending[j].start:pending[j].keyEnd]
+		return p.passOn()
 	}
 	p.table.Insert(b)
-	p.folder.warm(b.Numbers[:b.Len])
+	d.warm(b.Numbers[:b.Len])
+	flat := d.acc != nil && d.acc.Flat()
 	for j, i := range b.Numbers[:b.Len] {
-		if r := &pending[j]; i == p.folder.len {
-			p.folder.start(bytes[r.keyEnd:r.end], p.values[j])
-		} else {
-			p.folder.more(i, p.values[j], r.weight)
+		switch {
+		case i == d.len:
+			d.start(b.Values[j], p.values[j])
+		case flat:
+			d.fold(d.accs.at(i), p.values[j])
+		default:
+			d.more(i, p.values[j], p.weights[j])
 		}
 	}
 
 	before := p.rows
-	p.rows += int64(len(pending))
+	p.rows += int64(b.Len)
 	size := p.table.Size() + p.folder.size()
 	if !p.quota.Fit(size) {
 		p.quota.Set(size) // flushing now would make the output depend on what else is in memory
@@ -136,16 +133,16 @@ func (p *precombiner) foldBatch() error {
 }
 
 // passOn writes each pending record as an accumulator of its own.
-func (p *precombiner) passOn(pending []pendingRecord, bytes []byte) error {
+func (p *precombiner) passOn() error {
 	d := p.folder
-	for j, r := range pending {
+	for j, key := range p.batch.Keys[:p.batch.Len] {
 		acc := d.accs.add(0)
 		d.initialize(acc, p.values[j])
 		var err error
-		if d.buf, err = d.acc.Append(append(d.buf[:0], bytes[r.keyEnd:r.end]...), acc); err != nil {
+		if d.buf, err = d.acc.Append(append(d.buf[:0], p.batch.Values[j]...), acc); err != nil {
 			return err
 		}
-		if err := p.out.addByHash(bytes[r.start:r.keyEnd], d.buf); err != nil {
+		if err := p.out.addByHash(key, d.buf); err != nil {
 			return err
 		}
 	}
@@ -155,8 +152,9 @@ func (p *precombiner) passOn(pending []pendingRecord, bytes []byte) error {
 // flush writes the table out and empties it.
 func (p *precombiner) flush() error {
 	err := p.folder.drain(p.table.Len(), func(i int, value []byte) error {
-		return p.out.addByHash(p.table.Key(i), value)
+		return p.packer.add(p.table.Key(i), value)
 	})
+	err = firstError(err, p.packer.flush())
 	if p.rows = 0; p.gaveUp {
 		p.table = shuffle.Table{}
 		p.quota.Set(0)

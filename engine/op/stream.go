@@ -115,6 +115,14 @@ func (p *packer) take(record task.Ref) bool {
 	return len(records) < packSize || p.flush() == nil
 }
 
+// add is a consumer.
+func (p *packer) add(key, value []byte) error {
+	if p.records = shuffle.AppendRecord(p.records, key, value); len(p.records) < packSize {
+		return nil
+	}
+	return p.flush()
+}
+
 // flush passes on what is left, and returns the first error so far.
 func (p *packer) flush() error {
 	if records := p.records; len(records) > 0 && p.failed == nil {

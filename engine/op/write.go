@@ -34,10 +34,7 @@ func (o *mapOutput) scatter(choose func(key []byte) int) func(records []byte) er
 	}
 }
 
-func (o *mapOutput) scatterByHash() func(records []byte) error {
-	partitions := o.partitions
-	return o.scatter(func(key []byte) int { return shuffle.HashPartition(codec.Hash(key), partitions) })
-}
+func (o *mapOutput) scatterByHash() func(records []byte) error { return o.scatter(nil) }
 
 // write lets fill make a map output of the input, and then stores and reports it.
 func (target Target) write(t *task.Task, input task.Node, fill func(task.Stream, *mapOutput) error) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"sync"
 	"time"
 
@@ -37,6 +38,7 @@ type monitor struct {
 	measured  time.Time
 	limit     int64
 	ballast   []byte
+	percent   int // the collector's
 	huge      bool
 }
 
@@ -79,11 +81,27 @@ func (m *monitor) tune(limit int64) {
 		heap.UseHugePages(roomy) // after the ballast, which would be zeroed if it lay in that range
 	}
 	debug.SetMemoryLimit(limit + int64(len(m.ballast)))
-	debug.SetGCPercent(200)
+	m.percent = mostGrowth
+	debug.SetGCPercent(m.percent)
+}
+
+// pace lets the heap grow between collections by what they cost, which is the memory that holds
+// pointers. Tables and buffers hold none, and garbage in proportion to them would only take fresh pages.
+func (m *monitor) pace() {
+	sizes := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+	metrics.Read(sizes)
+	live, scanned := max(sizes[0].Value.Uint64(), 1), sizes[1].Value.Uint64()
+	room := mostGrowth * (uint64(len(m.ballast)) + min(scanned, live))
+	if percent := int(min(max(room/live, leastGrowth), mostGrowth)); percent != m.percent {
+		m.percent = percent
+		debug.SetGCPercent(percent)
+	}
 }
 
 const (
 	maxBallast = 12 << 20
+	// The heap grows by between these percentages of its size before it is collected.
+	leastGrowth, mostGrowth = 25, 200
 	// roomy is a limit under which the memory that huge pages round up to does not matter.
 	roomy = 512 << 20
 )
@@ -136,6 +154,7 @@ func (m *monitor) sample(progress bool) bool {
 		m.idle++
 		return m.idle < idleSamples
 	}
+	m.pace()
 	notice := Notice{Footprint: m.measure()}
 	if progress && m.meter != nil {
 		if now := m.meter.Read(); now != m.sent {

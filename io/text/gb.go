@@ -129,34 +129,15 @@ func (d *gbDecoder) findTrails(out *Decoded, src []byte) bool {
 		return false
 	}
 	out.trails, out.doubtful = bitmapOf(out.trails, view(src)), bitmapOf(out.doubtful, view(src))
-	vector.High(out.trails, view(src))
-	markTrails(out.trails)
-	copy(out.doubtful, out.trails)
-	d.ideographs.Unmark(out.doubtful, view(src))
-	out.pairs = vector.Positions(out.pairs[:0], out.doubtful)
-	for _, at := range out.pairs {
-		if d.pairs[binary.BigEndian.Uint16(src[at-1:])&0x7FFF] == 0 {
-			return false
+	d.ideographs.Find(out.trails, out.doubtful, view(src))
+	for i, word := range out.doubtful {
+		for ; word != 0; word &= word - 1 {
+			if d.pairs[binary.BigEndian.Uint16(src[64*i+bits.TrailingZeros64(word)-1:])&0x7FFF] == 0 {
+				return false
+			}
 		}
 	}
 	return true
-}
-
-// markTrails turns the bitmap of the bytes that are not ASCII into that of the second bytes of pairs.
-func markTrails(bitmap []uint64) {
-	const even = 0x5555555555555555
-	// A run of high bytes starts with a first byte, and so its first bytes are those of the
-	// parity of its start. Adding its lowest bit to a run clears it, which picks those runs out.
-	var carried uint64 // 1 if the last word ended with a first byte
-	for i, all := range bitmap {
-		high := all &^ carried
-		evenRuns := high &^ (high + high&^(high<<1)&even)
-		bitmap[i] = (evenRuns&even|high&^evenRuns&^even)<<1 | carried
-		// The last run alone decides that, unless it fills the word. So no word waits for the one before.
-		if all != 1<<64-1 {
-			carried = uint64(bits.LeadingZeros64(^all) & 1)
-		}
-	}
 }
 
 // appendChecked appends the decoding of whole characters that findTrails has passed. It needs room

@@ -2,6 +2,8 @@
 
 package vector
 
+import "unsafe"
+
 // equalFast is Equal for a multiple of 64 bytes.
 //
 //go:noescape
@@ -16,3 +18,9 @@ func equalWord(text *byte, c byte) uint64
 //
 //go:noescape
 func highFast(bitmap *uint64, text string)
+
+// Prefetch starts to bring some places into the processor's cache, and does not wait for them. So the
+// waits of a whole batch overlap each other, and the work that follows.
+//
+//go:noescape
+func Prefetch(places []unsafe.Pointer)

@@ -32,10 +32,36 @@ func (p *Pairs) Has(first, second byte) bool {
 	return p.firstHigh[first>>4]&p.firstLow[first&15]&p.secondHigh[second>>4]&p.secondLow[second&15] != 0
 }
 
-// Unmark spares its caller work: it clears the bits of bytes that end a pair of the set, wherever
-// vector instructions can tell, and leaves all others.
-func (p *Pairs) Unmark(bitmap []uint64, text string) {
-	if whole := len(text) / 64; accelerated && whole > 1 {
-		unmarkFast(p, bitmap[1:whole], text[63:])
+// Find takes a text in which each byte above ASCII starts a pair, unless it ends one. It makes trails
+// mark the second byte of each pair, and doubtful those whose pairs are not known to be in the set.
+func (p *Pairs) Find(trails, doubtful []uint64, text string) {
+	var carried uint64
+	portable := func(from, to int) {
+		High(trails[from:to], text[64*from:min(64*to, len(text))])
+		for i := from; i < to; i++ {
+			trails[i], carried = trailsOf(trails[i], carried)
+			doubtful[i] = trails[i]
+		}
 	}
+	whole := len(text) / 64
+	if !accelerated || whole < 2 {
+		portable(0, Words(len(text)))
+		return
+	}
+	portable(0, 1)
+	carried = pairsFast(p, &trails[1], &doubtful[1], text[64:64*whole], carried)
+	if whole < Words(len(text)) {
+		portable(whole, whole+1)
+	}
+}
+
+// trailsOf returns the second bytes of pairs, given the bytes above ASCII. A carry is 1 if a word
+// ends with a first byte.
+func trailsOf(high, carried uint64) (trails, carry uint64) {
+	// The first bytes of a run are those with the parity of its start. Subtracting the run from
+	// itself shifted borrows all through it only if that is odd.
+	const odd = 0xAAAAAAAAAAAAAAAA
+	high &^= carried
+	leads := ((high<<1 | odd) - high ^ odd) & high
+	return leads<<1 | carried, leads >> 63
 }

@@ -50,10 +50,10 @@ func unpackFast(u *Unpacker, dst *uint32, src *byte, groups int) (greatest uint3
 //go:noescape
 func validFast(t *pairTables, text []byte) bool
 
-// unmarkFast takes a text that starts one byte before the bitmap's.
+// pairsFast is [Pairs.Find] for a multiple of 64 bytes, with the carries of trailsOf. It reads the byte before them too.
 //
 //go:noescape
-func unmarkFast(p *Pairs, bitmap []uint64, text string)
+func pairsFast(p *Pairs, trails, doubtful *uint64, text string, carried uint64) (carry uint64)
 
 // unsnappyFast decodes from dst[d] and src[s] until either ends, or a step is rare or invalid. It may
 // pass their ends by snappySlack.

@@ -279,12 +279,15 @@ block:
 	VPCMPEQB  Y10, Y0, Y0;        \
 	VPMOVMSKB Y0, out
 
-// func unmarkFast(p *Pairs, bitmap []uint64, text string)
-TEXT ·unmarkFast(SB), NOSPLIT, $0-48
+// func pairsFast(p *Pairs, trails, doubtful *uint64, text string, carried uint64) (carry uint64)
+TEXT ·pairsFast(SB), NOSPLIT, $0-56
 	MOVQ           p+0(FP), AX
-	MOVQ           bitmap_base+8(FP), DI
-	MOVQ           bitmap_len+16(FP), BX
-	MOVQ           text_base+32(FP), SI
+	MOVQ           trails+8(FP), DI
+	MOVQ           doubtful+16(FP), R8
+	MOVQ           text_base+24(FP), SI
+	MOVQ           text_len+32(FP), BX
+	MOVQ           carried+40(FP), R9
+	MOVQ           $0xAAAAAAAAAAAAAAAA, R10
 	VBROADCASTI128 Pairs_firstHigh(AX), Y6
 	VBROADCASTI128 Pairs_firstLow(AX), Y7
 	VBROADCASTI128 Pairs_secondHigh(AX), Y8
@@ -293,15 +296,37 @@ TEXT ·unmarkFast(SB), NOSPLIT, $0-48
 	BROADCAST(0x0F, Y11)
 
 word:
-	OUTSIDE(0, 1, AX)
-	OUTSIDE(32, 33, DX)
+	VMOVDQU   (SI), Y0
+	VMOVDQU   32(SI), Y1
+	VPMOVMSKB Y0, CX
+	VPMOVMSKB Y1, DX
+	SHLQ      $32, DX
+	ORQ       DX, CX
+
+	// This is trailsOf.
+	ANDNQ CX, R9, R11
+	LEAQ  (R11)(R11*1), R12
+	ORQ   R10, R12
+	SUBQ  R11, R12
+	XORQ  R10, R12
+	ANDQ  R11, R12
+	LEAQ  (R9)(R12*2), CX
+	SHRQ  $63, R12
+	MOVQ  R12, R9
+	MOVQ  CX, (DI)
+
+	OUTSIDE(-1, 0, AX)
+	OUTSIDE(31, 32, DX)
 	SHLQ $32, DX
 	ORQ  DX, AX
-	ANDQ AX, (DI)
+	ANDQ CX, AX
+	MOVQ AX, (R8)
 	ADDQ $64, SI
 	ADDQ $8, DI
-	DECQ BX
+	ADDQ $8, R8
+	SUBQ $64, BX
 	JNZ  word
+	MOVQ R9, carry+48(FP)
 	VZEROUPPER
 	RET
 
@@ -394,6 +419,23 @@ words:
 	ADDQ $8, R12
 	ADDL $8, BX
 	JMP  words
+
+// func Prefetch(places []unsafe.Pointer)
+TEXT ·Prefetch(SB), NOSPLIT, $0-24
+	MOVQ  places_base+0(FP), SI
+	MOVQ  places_len+8(FP), BX
+	TESTQ BX, BX
+	JZ    done
+
+place:
+	MOVQ       (SI), AX
+	PREFETCHT0 (AX)
+	ADDQ       $8, SI
+	DECQ       BX
+	JNZ        place
+
+done:
+	RET
 
 // func cpuid(leaf uint32) (eax, ebx, ecx uint32)
 TEXT ·cpuid(SB), NOSPLIT, $0-20

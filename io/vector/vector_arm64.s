@@ -64,3 +64,18 @@ word:
 	SUBS   $64, R2
 	BNE    word
 	RET
+
+// func Prefetch(places []unsafe.Pointer)
+TEXT ·Prefetch(SB), NOSPLIT, $0-24
+	MOVD places_base+0(FP), R0
+	MOVD places_len+8(FP), R1
+	CBZ  R1, done
+
+place:
+	MOVD.P 8(R0), R2
+	PRFM   (R2), PLDL1KEEP
+	SUBS   $1, R1
+	BNE    place
+
+done:
+	RET

@@ -9,7 +9,7 @@ func positionsFast(*uint32, []uint64, uint32) int      { return 0 }
 func positionsWide(*uint32, []uint64, uint32) int      { return 0 }
 func unpackFast(*Unpacker, *uint32, *byte, int) uint32 { return 0 }
 func validFast(*pairTables, []byte) bool               { return false }
-func unmarkFast(*Pairs, []uint64, string)              {}
 
+func pairsFast(_ *Pairs, _, _ *uint64, _ string, _ uint64) uint64       { return 0 }
 func fieldsWide(string, byte, uint64) (uint64, uint64, int)             { return 0, 0, 0 }
 func unsnappyFast(_ *[256]snappyStep, _, _ []byte, d, s int) (int, int) { return d, s }

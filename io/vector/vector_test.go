@@ -148,20 +148,20 @@ func TestValidUTF8(t *testing.T) {
 	}
 }
 
-func TestUnmarkClearsOnlyPairsOfTheSet(t *testing.T) {
-	r := rand.New(rand.NewPCG(7, 8))
-	set := func() Bytes { return Bytes{uint16(r.Uint32()), uint16(r.Uint32())} }
-	for range 300 {
-		pairs, text := NewPairs([]Bytes{set(), set(), set(), set()}, []Bytes{set(), set()}), make([]byte, r.IntN(400))
+func TestFindMarksSecondBytesAndDoubtsAllOutsideTheSet(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	set := NewPairs([]Bytes{{High: 1 << 0xB, Low: 0xFFFF}}, []Bytes{{High: 0x7F70, Low: 0x7FFF}})
+	for n := range 2000 {
+		text := make([]byte, n%500)
 		for i := range text {
-			text[i] = byte(r.Uint32())
+			text[i] = "\xB1\xBF\x81|a\x20"[r.IntN(1+n%6)]
 		}
-		bitmap := slices.Repeat([]uint64{^uint64(0)}, Words(len(text)))
-		pairs.Unmark(bitmap, string(text))
-		for i := range text {
-			reached := accelerated && 64 <= i && i < len(text)/64*64
-			if cleared := bitmap[i/64]>>(i%64)&1 == 0; cleared != (reached && pairs.Has(text[i-1], text[i])) {
-				t.Fatalf("byte %d of %X: cleared is %v", i, text, cleared)
+		trails, doubtful := make([]uint64, Words(len(text))), make([]uint64, Words(len(text)))
+		set.Find(trails, doubtful, string(text))
+		for i, second := 0, false; i < len(text); i, second = i+1, !second && text[i] >= 0x80 {
+			marked, doubted := trails[i/64]>>(i%64)&1 != 0, doubtful[i/64]>>(i%64)&1 != 0
+			if marked != second || doubted && !second || second && !doubted && !set.Has(text[i-1], text[i]) {
+				t.Fatalf("byte %d of %q: marked is %v, and doubted %v", i, text, marked, doubted)
 			}
 		}
 	}

@@ -89,9 +89,9 @@ func (c *Codec) AssignFields(dst, src unsafe.Pointer) { c.plan.assignParts(dst, 
 
 // Copy sets *dst to a deep copy of *src. Strings are cloned, so the copy pins no larger buffer.
 func (c *Codec) Copy(dst, src unsafe.Pointer) {
-	c.plan.assign(dst, src)
-	var d detacher
-	d.value(c.plan, dst)
+	if c.plan.assign(dst, src); !c.plan.flat {
+		new(detacher).value(c.plan, dst)
+	}
 }
 
 // Size estimates the heap bytes that *p refers to, not counting *p itself.

@@ -331,11 +331,22 @@ func (pl *plan) alloc(n int) unsafe.Pointer {
 
 // assign is *dst = *src, with the write barriers that the collector needs.
 func (pl *plan) assign(dst, src unsafe.Pointer) {
-	if pl.flat && (!pl.scalars || len(pl.ops) > 2) {
+	switch {
+	case !pl.flat:
+		pl.assignParts(dst, src)
+	case pl.size == 8:
+		*(*[8]byte)(dst) = *(*[8]byte)(src)
+	case pl.scalars && len(pl.ops) <= 4: // parts that were just stored one by one are loaded soonest so
+		for i := range pl.ops {
+			if d, s := unsafe.Add(dst, pl.ops[i].off), unsafe.Add(src, pl.ops[i].off); pl.ops[i].kind == opBool {
+				*(*bool)(d) = *(*bool)(s)
+			} else {
+				*(*uint64)(d) = *(*uint64)(s)
+			}
+		}
+	default:
 		copy(bytesAt(dst, int(pl.size)), bytesAt(src, int(pl.size)))
-		return
 	}
-	pl.assignParts(dst, src)
 }
 
 // padded reports whether the operations of a flat plan leave out some of its bytes.

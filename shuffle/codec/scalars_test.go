@@ -19,7 +19,8 @@ func TestScalarsIgnoreSpareCapacity(t *testing.T) {
 		U uint64
 	}
 	c, r := codecOf[record](t), rand.New(rand.NewPCG(1, 0))
-	text := strings.Repeat("\xff\x80a\x00", minPage)
+	const page = 4 << 10
+	text := strings.Repeat("\xff\x80a\x00", page)
 	for range 20000 {
 		start := r.IntN(len(text) - 200)
 		in := record{int64(r.Uint64()) >> r.IntN(64), text[start:][:r.IntN(1+r.IntN(200))], true, r.Uint64() >> r.IntN(65)}
