@@ -23,6 +23,7 @@ type attempt struct {
 	tier     conf.Tier
 	// restartable says that it is interpreted, and may be killed for a kernel to take its place.
 	restartable bool
+	rental      *rental // nil unless it runs bytecode
 	kernelWait  time.Duration
 	stores      map[dag.RDDID]*rdd // the cached RDDs whose partitions it writes
 }
@@ -48,9 +49,7 @@ func (r *runner) launch(launch dag.Launch) {
 		}
 		if err == nil {
 			var ran *executor.Outcome
-			if ran, err = r.executor.Run(ctx, request, func(m task.Metrics) {
-				r.tell(dag.Progress{Task: launch.Task, Tier: string(a.tier), Metrics: a.metrics(m)})
-			}); err == nil {
+			if ran, err = r.executor.Run(ctx, request, func(m task.Metrics) { r.progress(a, m) }); err == nil {
 				out.Outcome = ran
 			}
 		}
@@ -58,6 +57,13 @@ func (r *runner) launch(launch dag.Launch) {
 			r.print(out, io.Discard, io.Discard)
 		}
 	}()
+}
+
+func (r *runner) progress(a *attempt, m task.Metrics) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.meter(a, m, false)
+	r.step(dag.Progress{Task: a.launch.Task, Tier: string(a.tier), Metrics: a.metrics(m)})
 }
 
 // request binds a task. It may be run once ready has returned nil.
@@ -115,6 +121,7 @@ func (r *runner) end(a *attempt, out *outcome, err error) bool {
 	}
 
 	a.executor.Done++
+	r.meter(a, out.Metrics, true)
 	if a.stage.done++; a.stage.done == 1 {
 		a.stage.paced = time.Now()
 	}

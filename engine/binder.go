@@ -25,6 +25,8 @@ type stage struct {
 	sent   map[*build]*executor.Stage
 	paced  time.Time // when it began, and then when its first task succeeded
 	done   int       // tasks that have succeeded
+	steps  int64     // of bytecode, that its tasks have taken
+	awaits bool      // its tasks wait for a kernel, though they could run as bytecode
 	gaveUp bool      // a task has stopped combining
 }
 
@@ -80,10 +82,9 @@ func (b *binder) compute(r *rdd, part *dag.Part) task.Node {
 		for range fused.steps {
 			part = part.Feeds[0].Parts[0]
 		}
-		input := b.part(part)
-		if scan, ok := input.(fileop.Scan); ok && scan.Format.Kind == fileop.Text {
-			scan.Format.Narrowing = fused.narrowing
-			input = scan
+		input := fileop.Narrowed(b.part(part), fused.narrowing)
+		if how.step.Kind == program.Accumulate {
+			return op.Accumulate{Input: input, Type: b.typ(r.record), Func: b.fn(fused.entry), Zero: b.fn(how.entries[0])}
 		}
 		return op.Steps{Input: input, Func: b.fn(fused.entry)}
 	}

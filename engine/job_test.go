@@ -253,8 +253,10 @@ func TestAdaptationSaysWhatItDecided(t *testing.T) {
 			t.Errorf("%s: the notes %q lack %q", c[0], s.notes(), c[2])
 		}
 	}
-	if s.eval(`large.MapValues(func(i int) float64 { return 0.1 }).ReduceByKey(func(a, b float64) float64 { return a + b }).Count()`); strings.Contains(s.notes(), "stopped") {
-		t.Error("floats were regrouped")
+	const floats = `sc.Range(0, 900_000).MapToPair(func(i int) (int, float64) { return i % 200_000, 1 / float64(1+i) }).
+		ReduceByKey(func(a, b float64) float64 { return a + b }).SortByKey().Values().Take(1000)`
+	if adaptive := fmt.Sprint(s.eval(floats)); adaptive != fmt.Sprint(s.eval(`sc.Set("spark.sql.adaptive.enabled", "false"); `+floats)) {
+		t.Error("floats are rounded by whether execution is adaptive")
 	}
 	s.expect(`sc.Set("spark.sql.adaptive.enabled", "false"); small.ReduceByKey(add).GetNumPartitions()`, "200")
 }

@@ -31,6 +31,13 @@ func (r *rdd) Step(name string, kind plan.Step, record, f any) plan.RDD {
 	return r.oneToOne(c, pointee(record), keepsKeys, &recipe{step: &program.Step{Kind: stepKinds[kind], Bundle: c.capture(f)}})
 }
 
+// Accumulate implements [plan.RDD].
+func (r *rdd) Accumulate(record, zero, add any) plan.RDD {
+	c := r.newCall("")
+	how := &recipe{step: &program.Step{Kind: program.Accumulate, Bundle: c.capture(add)}, entries: []*program.Entry{c.mapper(zero)}}
+	return r.oneToOne(c, pointee(record), false, how)
+}
+
 // Partitions implements [plan.RDD].
 func (r *rdd) Partitions(name string, record, f any) plan.RDD {
 	c := r.newCall(name)

@@ -114,6 +114,7 @@ func (j *job) foresee(ancestors []*rdd) {
 			continue
 		}
 		how := r.recipe.Load()
+		all.addEntries(how.entries...)
 		if how.step != nil {
 			fused := r.fused()
 			all.addEntries(fused.entry)
@@ -121,7 +122,6 @@ func (j *job) foresee(ancestors []*rdd) {
 			read[fused.input] = true
 			continue
 		}
-		all.addEntries(how.entries...)
 		j.addLeaving(all, r.record)
 		for _, parent := range how.parents {
 			j.addLeaving(all, parent.record)

@@ -46,8 +46,8 @@ func (d rowDriver) NewRDD(given physical.Recipe) physical.RDD {
 	})
 }
 
-func (d rowDriver) SortedRDD(name string, rows physical.RDD, by []op.SortColumn) physical.RDD {
-	return rows.(*rdd).sorted(d.call.named(name), order{columns: by}, 0)
+func (d rowDriver) SortedRDD(name string, rows physical.RDD, by []op.SortColumn, ranked *physical.Ranking) physical.RDD {
+	return rows.(*rdd).sorted(d.call.named(name), order{columns: by, ranked: ranked}, 0)
 }
 
 func (d rowDriver) SourceBytes(r plan.RDD) int64 {

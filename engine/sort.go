@@ -9,6 +9,7 @@ import (
 	"flint/engine/op"
 	"flint/engine/plan"
 	"flint/engine/program"
+	"flint/engine/sql/physical"
 	"flint/engine/task"
 	"flint/shuffle/codec"
 )
@@ -18,6 +19,7 @@ type order struct {
 	plan.Order
 	compare *program.Entry  // nil for pairs that sort by key
 	columns []op.SortColumn // of SQL rows
+	ranked  *physical.Ranking
 }
 
 func (r *rdd) newOrder(c call, by plan.Order) order {
@@ -45,6 +47,8 @@ func (o order) bind(b *binder) op.Order {
 func (o order) result(record reflect.Type) reflect.Type {
 	if o.DropKeys {
 		return valueOf(record)
+	} else if o.ranked != nil {
+		return o.ranked.Record
 	}
 	return record
 }
@@ -64,7 +68,11 @@ func (r *rdd) Sort(name string, by plan.Order, opts []plan.Option) plan.RDD {
 // recipe returns the recipe that sorts each partition.
 func (o order) recipe(record reflect.Type) *recipe {
 	return &recipe{entries: o.entries(), bind: func(b *binder, part *dag.Part) task.Node {
-		return op.Sort{Input: b.input(part.Feeds[0], record), Order: o.bind(b)}
+		input := b.input(part.Feeds[0], record)
+		if o.ranked != nil {
+			return o.ranked.Read(rowBinder{b}, input)
+		}
+		return op.Sort{Input: input, Order: o.bind(b)}
 	}}
 }
 
@@ -77,7 +85,7 @@ func (r *rdd) sorted(c call, o order, count int) *rdd {
 	var samples [][]byte
 	how.prepare = func(ahead needs) { samples = input.sampleKeys(c.before(ahead), o, count) }
 	how.write = func(b *binder, in task.Node, to *dag.Write) task.Action {
-		return op.RangeWrite{Input: in, Type: b.typ(r.record), Target: b.target(to), Order: o.bind(b), Samples: samples}
+		return op.RangeWrite{Input: in, Type: b.typ(r.record), Target: b.target(to), Order: o.bind(b), Samples: samples, Counted: o.ranked != nil}
 	}
 	if input != r {
 		how.afterShuffle = input.Unpersist

@@ -24,9 +24,6 @@ const (
 	// slowBuild is only exceeded when the standard library must be compiled first.
 	slowBuild   = 2 * time.Second
 	keptKernels = 64
-	// Over files, SQL's bytecode is nearly as quick as a kernel, so a build pays only in a job that has run this
-	// long and has tasks still to start. No task waits for it.
-	bytecodePatience = 2 * time.Second
 )
 
 // bytecode is the tier that displays give a task whose only functions are SQL's, and not in a kernel.
@@ -52,6 +49,8 @@ type kernels struct {
 	noGo     bool
 	expected needs // by the jobs that are to follow
 	tables   bool  // kernels link the operators of SQL and of change logs
+	// steps counts the bytecode run so far, by the functions of its stage.
+	steps map[string]int64
 	// spared is the last job that was left to finish interpreted, though it had run out of patience.
 	spared struct {
 		job   dag.JobID
@@ -92,12 +91,8 @@ func (r *runner) chooseTier(b *binder, request *executor.Request) (ready func(co
 		built = r.kernelFor(b)
 	default:
 		// A kernel's workers are there already, and hold the memory that the task needs.
-		switch known := r.kernels.covering(s.needs, b.executor.Target); {
-		case known != nil && known.path != "":
+		if known := r.kernels.covering(s.needs, b.executor.Target); known != nil && (known.path != "" || s.awaits && known.err == nil) {
 			built = known
-		case known == nil && !compiled && !r.kernels.noGo && time.Since(j.began) > bytecodePatience &&
-			b.launch.Partitions-b.launch.Root.Index > 2*int(r.mostCores.Load()):
-			r.build(j, b.executor.Target)
 		}
 	}
 	b.tier = conf.Native
@@ -106,7 +101,7 @@ func (r *runner) chooseTier(b *binder, request *executor.Request) (ready func(co
 		if interprets {
 			b.tier, b.restartable = conf.Interp, j.tier == conf.Auto && !b.effects
 		} else if !compiled {
-			b.tier = bytecode
+			b.tier, b.rental = bytecode, &rental{bytes: b.inputBytes, began: time.Now(), mayRestart: !b.effects}
 		}
 		return func(context.Context) error { return nil }
 	}
@@ -203,7 +198,7 @@ func (r *runner) build(j *job, target kernel.Target) *build {
 			return
 		}
 		for _, a := range r.attempts {
-			if a.restartable && a.executor.Target == target && a.stage.needs.within(built.names) {
+			if (a.restartable || a.rental.restartGain() > 0) && a.executor.Target == target && a.stage.needs.within(built.names) {
 				a.kill()
 			}
 		}

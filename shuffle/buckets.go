@@ -67,6 +67,12 @@ func (b *Buckets) Add(i int, key, value []byte) error {
 	return nil
 }
 
+// AddAlone is Add for a record that starts a frame, so that a reader of frames finds it with no search.
+func (b *Buckets) AddAlone(i int, key, value []byte) error {
+	b.finish(&b.buckets[i])
+	return b.Add(i, key, value)
+}
+
 // shortRecord is the size up to which a record is moved whole, with what lies behind it.
 const shortRecord = 48
 

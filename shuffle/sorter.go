@@ -1,6 +1,9 @@
 package shuffle
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // A Ranker orders the values of records whose keys are equal. It works on decoded values, which it
 // keeps in numbered slots. Only a few thousand are in use at once.
@@ -18,6 +21,7 @@ type Sorter struct {
 	records        Arena
 	count          int
 	minKey, maxKey int    // lengths, of the records being sorted
+	skipped        int    // bytes with which all their keys start
 	items          []item // one for each record, then as many spare
 }
 
@@ -101,9 +105,27 @@ func (s *Sorter) sort() (Cursor, error) {
 		}
 	}
 	s.minKey, s.maxKey = least, most
+	s.skipShared(items)
 	sortWords(items, spare)
-	err := s.breakTies(items, spare, 8)
+	err := s.breakTies(items, spare, s.skipped+8)
 	return &itemCursor{records: &s.records, items: items, ahead: BatchLen}, err
+}
+
+// skipShared takes the words of long keys from past the bytes that all share, as those of a range do.
+func (s *Sorter) skipShared(items []item) {
+	if s.skipped = 0; s.maxKey <= 8 {
+		return
+	}
+	var differ uint64
+	for _, it := range items {
+		differ |= it.word ^ items[0].word
+	}
+	if s.skipped = min(bits.LeadingZeros64(differ)/8, s.minKey); s.skipped > 0 {
+		for i := range items {
+			key, _ := s.records.At(items[i].loc)
+			items[i].word = prefixOf(key[s.skipped:])
+		}
+	}
 }
 
 // breakTies finishes sorting items that are in the order of their words, which reach to depth.
@@ -120,7 +142,7 @@ func (s *Sorter) breakTies(items, spare []item, depth int) error {
 		tied := items[:n]
 		switch {
 		case n == 1:
-		case allEnded || depth > 8 && byte(tied[0].word) != goesOn:
+		case allEnded || depth > s.skipped+8 && byte(tied[0].word) != goesOn:
 			if err := s.rank(tied, spare); err != nil {
 				return err
 			}

@@ -1,8 +1,9 @@
 package flint
 
 import (
-	"flint/engine/plan"
 	"iter"
+
+	"flint/engine/plan"
 )
 
 // records has what RDD and Pairs share: the operators that need no function of a key and a value,
@@ -84,15 +85,7 @@ func (r records[T]) Fold(zero T, f func(T, T) T) T { return aggregate(r.node(), 
 
 func aggregate[T, A any](node plan.RDD, name string, zero A, add func(A, T) A, merge func(A, A) A) A {
 	var partials []A
-	node.Partitions("", new(A), func(_ int, in iter.Seq[T]) iter.Seq[A] {
-		return func(yield func(A) bool) {
-			total := zero
-			for x := range in {
-				total = add(total, x)
-			}
-			yield(total)
-		}
-	}).Collect(name, &partials)
+	node.Accumulate(new(A), func(int) A { return zero }, add).Collect(name, &partials)
 	total := clone(zero)
 	for _, x := range partials {
 		total = merge(total, x)

@@ -6,12 +6,22 @@ import (
 	"strings"
 	"unsafe"
 
+	"flint/engine/task"
 	"flint/io/record"
 	"flint/io/text"
 )
 
 // maxWhole is the size in bytes of the largest file that is read as one record.
 const maxWhole = 1 << 30
+
+// Narrowed returns a node, which leaves out the other fields of its lines if it is a scan of text.
+func Narrowed(node task.Node, n *text.Narrowing) task.Node {
+	if scan, ok := node.(Scan); ok && scan.Format.Kind == Text {
+		scan.Format.Narrowing = n
+		return scan
+	}
+	return node
+}
 
 func (f *Format) readText(in *record.Range) (bool, error) {
 	line := new(string)

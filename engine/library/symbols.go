@@ -73,6 +73,7 @@ func hostPackages() []*check.Package {
 			"Split":           scan.Split,
 			"ToLower":         scan.ToLower,
 			"ToUpper":         scan.ToUpper,
+			"TrimOne":         scan.TrimOne,
 			"TrimSpace":       scan.TrimSpace,
 		}),
 		check.HostPackage("flint/engine/shared", "shared", map[string]any{

@@ -41,6 +41,8 @@ type Policy struct {
 	FlushBytes int64
 	// MayGiveUp lets a task stop combining when keys prove nearly unique, which it reports by [GaveUp].
 	MayGiveUp bool
+	// KeepsAll says that combining spares only the keys, so that it pays only while they fit the processor's cache.
+	KeepsAll bool
 }
 
 // GaveUp reports that a map task stopped combining, after Rows records had only made Keys keys.
@@ -68,6 +70,9 @@ type RangeWrite struct {
 	Target  Target
 	Order   Order
 	Samples [][]byte // results of [SampleKeys] with the same Order; the same for all maps
+	// Counted adds to each partition a frame of one record with no key, which tells the number of records
+	// in the partitions before it. The keys of the others must not be empty.
+	Counted bool
 }
 
 // Count counts records. Its result is [Rows] with no Data.
@@ -165,7 +170,7 @@ func RowsOf(result []byte) (Rows, error) {
 
 func init() {
 	task.Register(
-		Range{}, Values{}, Steps{}, Partition{}, Concat{}, Zip{}, Cartesian{}, Enumerate{}, Sample{},
+		Range{}, Values{}, Steps{}, Accumulate{}, Partition{}, Concat{}, Zip{}, Cartesian{}, Enumerate{}, Sample{},
 		Resample{}, SampleByKey{}, Match{}, Limit{}, Pipe{}, CacheWrite{}, CacheRead{},
 		Read{}, Combine{}, Distinct{}, Group{}, CoGroup{}, SortedGroups{}, Join{}, Sort{},
 		HashWrite{}, DistinctWrite{}, RoundRobinWrite{}, FuncWrite{}, RangeWrite{}, GaveUp{},

@@ -59,6 +59,27 @@ func (n Steps) Open(t *task.Task) (task.Stream, error) {
 }
 
 // Open implements [task.Node].
+func (n Accumulate) Open(t *task.Task) (task.Stream, error) {
+	in, err := n.Input.Open(t)
+	return func(next task.Sink) error {
+		var acc task.Ref
+		add := t.Steps(n.Func)(func(given task.Ref) bool {
+			acc = given
+			return true
+		})
+		t.Steps(n.Zero)(func(zero task.Ref) bool {
+			newPart(t, 0, t.Type(n.Type)).Assign(acc, zero)
+			return true
+		})(task.Ref(new(int)))
+		err := firstError(in(add), t.Err())
+		if err == nil {
+			next(acc)
+		}
+		return err
+	}, err
+}
+
+// Open implements [task.Node].
 func (n Partition) Open(t *task.Task) (task.Stream, error) {
 	in, err := n.Input.Open(t)
 	return func(next task.Sink) error {

@@ -27,6 +27,15 @@ type Steps struct {
 	Func  task.Func // a [task.Steps]
 }
 
+// Accumulate folds its input by steps that end in a fold, and yields the outcome, even of no records.
+type Accumulate struct {
+	Input task.Node
+	Type  task.Type // of the accumulator
+	// Func is a [task.Steps] that gives its sink the accumulator at once, and nothing after that.
+	Func task.Func
+	Zero task.Func // a [task.Steps] from an int to the accumulator's first value
+}
+
 // Partition transforms its input as a whole.
 type Partition struct {
 	Input task.Node

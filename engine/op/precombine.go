@@ -126,7 +126,7 @@ func (p *precombiner) foldBatch() error {
 		p.task.Report(GaveUp{Rows: p.rows, Keys: keys})
 		p.gaveUp = true
 	}
-	if full || p.gaveUp {
+	if p.gaveUp = p.gaveUp || p.policy.KeepsAll && p.table.Len() > 8*shuffle.CachedKeys; full || p.gaveUp {
 		return p.flush()
 	}
 	return nil

@@ -116,6 +116,9 @@ func (a RangeWrite) Run(t *task.Task) error {
 			for i, b := range bounds {
 				keys[i] = b.key
 			}
+			if a.Counted {
+				return writeCounted(encoded(t, in, o.format), shuffle.NewRanges(keys), out)
+			}
 			return encoded(t, in, o.format)(out.scatter(shuffle.NewRanges(keys).Partition))
 		}
 		return each(t, in, func(record task.Ref) error {

@@ -136,6 +136,21 @@ func (r *rowJoin) probeInPlace(p *joinPass, input Input, unmatchable Path, offer
 	}
 	var key []byte
 	var failed error
+	join := func(record task.Ref, i int) bool {
+		value.Assign(to, unsafe.Add(record, valueOffset))
+		failed = p.probeRow(0, i, true, nil, someRow)
+		return failed == nil
+	}
+	if whole := newPart(r.task, 0, pair); p.table.keys.Len() > nearKeys && whole.Flat() {
+		batch := &probeBatch{table: p.table, index: index, keys: keys, pairs: whole, rows: newSlots(pair), join: join, wantsUnmatched: wantsUnmatched}
+		err = in(func(record task.Ref) bool {
+			return batch.take(record, tagged && *(*int64)(unsafe.Add(record, tagOffset)) != 0)
+		})
+		if err = firstError(r.task.Err(), err, failed); err == nil {
+			batch.flush()
+		}
+		return firstError(err, failed)
+	}
 	err = in(func(record task.Ref) bool {
 		i := -1
 		switch {
@@ -151,12 +166,7 @@ func (r *rowJoin) probeInPlace(p *joinPass, input Input, unmatchable Path, offer
 		case ints.has(*(*int64)(record)):
 			i = int(ints.numbers[ints.rank(*(*int64)(record))])
 		}
-		if i < 0 && !wantsUnmatched {
-			return true
-		}
-		value.Assign(to, unsafe.Add(record, valueOffset))
-		failed = p.probeRow(0, i, true, nil, someRow)
-		return failed == nil
+		return i < 0 && !wantsUnmatched || join(record, i)
 	})
 	return firstError(r.task.Err(), err, failed)
 }

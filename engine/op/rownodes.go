@@ -109,6 +109,17 @@ type Window struct {
 	Funcs        []WindowFunc
 }
 
+// Ranked is a [Window] whose functions all are [WindowKind.Streams]. It stores no rows after the sort.
+type Ranked struct {
+	Window
+	// Spread says that the one partition of the window is spread over those of a [RangeWrite] that is
+	// Counted. It does not go with DenseRank.
+	Spread bool
+}
+
+// Streams reports whether the function depends only on the keys of the rows so far.
+func (k WindowKind) Streams() bool { return k == RowNumber || k == Rank || k == DenseRank }
+
 // A WindowKind says what a [WindowFunc] computes.
 type WindowKind uint8
 
@@ -164,5 +175,5 @@ type Bound struct {
 }
 
 func init() {
-	task.Register(Total{}, Best{}, RowJoin{}, JoinWrite{}, Sieve{}, OrderedWrite{}, WholeWrite{}, Window{})
+	task.Register(Total{}, Best{}, RowJoin{}, JoinWrite{}, Sieve{}, OrderedWrite{}, WholeWrite{}, Window{}, Ranked{})
 }

@@ -299,7 +299,7 @@ func sorted[T any](r *rig, rows []row, order Order, partitions int) (parts [][]T
 	for i, in := range inputs {
 		samples = append(samples, r.run(SampleKeys{in, typ, order, 200, i, 0}).Result)
 	}
-	outs := r.shuffled(partitions, inputs, func(in task.Node, to Target) task.Action { return RangeWrite{in, typ, to, order, samples} })
+	outs := r.shuffled(partitions, inputs, func(in task.Node, to Target) task.Action { return RangeWrite{in, typ, to, order, samples, false} })
 	for p := range partitions {
 		parts = append(parts, collect[T](r, Sort{Input{Type: typ, Segments: outs.segments(p, p+1)}, order}))
 	}

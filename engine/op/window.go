@@ -3,6 +3,7 @@ package op
 import (
 	"bytes"
 	"reflect"
+	"slices"
 
 	"flint/engine/task"
 	"flint/shuffle"
@@ -57,24 +58,38 @@ func (n Window) Open(t *task.Task) (task.Stream, error) {
 	})
 }
 
+// A keyTracker tells how the key of each sorted row differs from that of the row before.
+type keyTracker struct {
+	partitioning    rowOrder
+	partition, last []byte
+}
+
+// compare takes the next key. If that starts a partition, the caller then calls begin with its row.
+func (k *keyTracker) compare(key []byte) (difference byte) {
+	switch {
+	case k.last == nil || !bytes.HasPrefix(key, k.partition):
+		difference = newPartition
+	case bytes.Equal(key, k.last):
+		return peer
+	default:
+		difference = newPeers
+	}
+	k.last = append(slices.Grow(k.last[:0], 1), key...)
+	return difference
+}
+
+func (k *keyTracker) begin(row task.Ref) { k.partition = k.partitioning.Append(k.partition[:0], row) }
+
 func (w *window) store(sorted shuffle.Cursor, partitioning rowOrder) error {
 	values, row := newPart(w.task, 0, w.typ), variable(w.typ)
-	var partition, last []byte
-	difference := []byte{newPartition}
-	started := false
+	keys, difference := keyTracker{partitioning: partitioning}, make([]byte, 1)
 	return consumeAll(sorted, func(key, value []byte) error {
-		switch {
-		case !started || !bytes.HasPrefix(key, partition):
+		if difference[0] = keys.compare(key); difference[0] == newPartition {
 			if _, err := values.View(value, row); err != nil {
 				return err
 			}
-			started, difference[0], partition = true, newPartition, partitioning.Append(partition[:0], row)
-		case bytes.Equal(key, last):
-			difference[0] = peer
-		default:
-			difference[0] = newPeers
+			keys.begin(row)
 		}
-		last = append(last[:0], key...)
 		return w.rows.Add(0, difference, value)
 	})
 }

@@ -56,6 +56,8 @@ type RDD interface {
 // Transformations extend the lineage and run nothing.
 type Transformations interface {
 	Step(name string, kind Step, record, f any) RDD
+	// Accumulate folds each partition into one record by a func(A, T) A, from what a func(int) A gives.
+	Accumulate(record, zero, add any) RDD
 	// Partitions applies a func(index int, in iter.Seq[T]) iter.Seq[U].
 	Partitions(name string, record, f any) RDD
 	Try(name string, record, f any, opts []Option) RDD

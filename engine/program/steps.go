@@ -19,6 +19,8 @@ const (
 	Filter              // func(in...) bool
 	FlatMap             // func(in...) []U
 	Emit                // func(in..., emit func(out...))
+	// Accumulate, a func(acc A, in...) A, is the last of its steps; see op.Accumulate.
+	Accumulate
 	// Keep passes records on as they are. Its bundle is a record type's, and the step installs the
 	// shell variables that the type's methods read, for operators that call them.
 	Keep
@@ -115,6 +117,12 @@ func (f *fuser) step(i int, in record) {
 		out := record{values: f.fresh(len(fn.Results)), types: fn.Results}
 		f.line("%s := %s", list(out.values), f.call(i, f.parts(in, fn.Params)...))
 		f.step(i+1, out)
+	case Accumulate:
+		f.declare("var _acc %s", fn.Params[0].Text)
+		f.declare("_next(%s(&_acc))", ref)
+		if f.line("_acc = %s", f.call(i, append([]string{"_acc"}, f.parts(in, fn.Params[1:])...)...)); !f.loops {
+			f.line("return true")
+		}
 	case Filter:
 		if call := f.call(i, f.parts(in, fn.Params)...); f.loops {
 			f.line("if %s {", call)
@@ -149,6 +157,8 @@ func Narrowing(steps ...Step) *text.Narrowing {
 	for i, step := range steps {
 		if step.Kind == Keep {
 			continue
+		} else if step.Kind == Accumulate { // whose first parameter is not the record
+			break
 		}
 		if use = use.Or(step.Bundle.Func.Line); step.Kind == Filter {
 			continue
@@ -170,6 +180,8 @@ func useAfter(steps []Step) (use capture.FieldUse) {
 	for _, step := range steps {
 		if step.Kind == Keep {
 			continue
+		} else if step.Kind == Accumulate {
+			break
 		}
 		if use = use.Or(step.Bundle.Func.Reads); step.Kind != Filter {
 			return use

@@ -12,15 +12,20 @@ func TrimSpace(s string) string {
 	if len(s) < 3 {
 		return strings.TrimSpace(s)
 	}
-	lo, hi := one(s[0] == ' '), len(s)-one(s[len(s)-1] == ' ')
-	start := unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), lo)
 	// No space beyond ASCII starts with E4 or more, as Chinese characters do.
 	const chinese = 0xE4
-	first, last := *(*byte)(start), *(*byte)(unsafe.Add(start, hi-lo-1))
-	if (visible(first) || first >= chinese) && (visible(last) || last >= 0x80 && hi >= 3 && s[hi-3] >= chinese && s[hi-2] < 0xC0) {
-		return unsafe.String((*byte)(start), hi-lo)
+	s = TrimOne(s)
+	n := len(s)
+	if (visible(s[0]) || s[0] >= chinese) && (visible(s[n-1]) || n >= 3 && s[n-3] >= chinese && s[n-2]&s[n-1]&0x80 != 0 && s[n-2] < 0xC0) {
+		return s
 	}
 	return strings.TrimSpace(s)
+}
+
+// TrimOne returns s, which has more than two bytes, without one space at either end.
+func TrimOne(s string) string {
+	lead := one(s[0] == ' ')
+	return unsafe.String((*byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), lead)), len(s)-lead-one(s[len(s)-1] == ' '))
 }
 
 func visible(c byte) bool { return c-'!' < 0x80-'!' }

@@ -9,6 +9,7 @@ type Metrics struct {
 	ShuffleWriteBytes, ShuffleWriteRows int64
 	SpillBytes                          int64
 	OutputBytes, OutputRows             int64 // consumed by an action that is not a shuffle
+	Steps                               int64 // of SQL's bytecode, which a kernel would spare
 	PeakMemory                          int64 // most that operators reserved at once; known at the end
 }
 
@@ -23,6 +24,7 @@ func (m *Metrics) Add(other Metrics) {
 	m.SpillBytes += other.SpillBytes
 	m.OutputBytes += other.OutputBytes
 	m.OutputRows += other.OutputRows
+	m.Steps += other.Steps
 	m.PeakMemory = max(m.PeakMemory, other.PeakMemory)
 }
 
@@ -34,6 +36,7 @@ type Meter struct {
 	ShuffleWriteBytes, ShuffleWriteRows atomic.Int64
 	SpillBytes                          atomic.Int64
 	OutputBytes, OutputRows             atomic.Int64
+	Steps                               atomic.Int64
 
 	peakMemory atomic.Int64
 }
@@ -50,6 +53,7 @@ func (m *Meter) Read() Metrics {
 		SpillBytes:        m.SpillBytes.Load(),
 		OutputBytes:       m.OutputBytes.Load(),
 		OutputRows:        m.OutputRows.Load(),
+		Steps:             m.Steps.Load(),
 		PeakMemory:        m.peakMemory.Load(),
 	}
 }

@@ -107,6 +107,9 @@ func (e *Env) Partition() int { return e.task.Partition }
 // Rows returns the task's row counter with the ID.
 func (e *Env) Rows(id int) *int64 { return e.task.Rows(id) }
 
+// CountSteps adds to the steps of bytecode that the task has taken.
+func (e *Env) CountSteps(n int64) { e.task.Meter.Steps.Add(n) }
+
 // Registry returns the program's registry.
 func (e *Env) Registry() *codec.Registry { return e.task.Registry }
 

@@ -156,7 +156,8 @@ func (m *monitor) sample(progress bool) bool {
 	}
 	m.pace()
 	notice := Notice{Footprint: m.measure()}
-	if progress && m.meter != nil {
+	// The first comes early, since the driver judges by it whether to build a kernel.
+	if (progress || m.sent == task.Metrics{}) && m.meter != nil {
 		if now := m.meter.Read(); now != m.sent {
 			m.sent, notice.Progress = now, &now
 		}

@@ -4,6 +4,9 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"flint/engine/scan"
+	"flint/io/vector"
 )
 
 // longUppers holds each letter whose capital is several letters, and then those, as Unicode gives them.
@@ -26,18 +29,10 @@ const longUppers = "" +
 	" \uFB00FF \uFB01FI \uFB02FL \uFB03FFI \uFB04FFL \uFB05ST \uFB06ST \uFB13\u0544\u0546 \uFB14\u0544\u0535 \uFB15\u0544\u053B" +
 	" \uFB16\u054E\u0546 \uFB17\u0544\u053D "
 
-func isASCII(s string) bool {
-	var all byte
-	for i := range len(s) {
-		all |= s[i]
-	}
-	return all < utf8.RuneSelf
-}
-
 // Upper returns s in capitals.
 func Upper(s string) string {
-	if isASCII(s) || !strings.ContainsFunc(s, func(r rune) bool { return longUpper(r) != "" }) {
-		return strings.ToUpper(s)
+	if vector.IsASCII(s) || !strings.ContainsFunc(s, func(r rune) bool { return longUpper(r) != "" }) {
+		return scan.ToUpper(s)
 	}
 	var upper strings.Builder
 	for _, r := range s {
@@ -61,8 +56,8 @@ func longUpper(r rune) string {
 
 // Lower returns s in small letters.
 func Lower(s string) string {
-	if isASCII(s) || !strings.ContainsAny(s, "İΣ") {
-		return strings.ToLower(s)
+	if vector.IsASCII(s) || !strings.ContainsAny(s, "İΣ") {
+		return scan.ToLower(s)
 	}
 	var lower strings.Builder
 	for i, r := range s {

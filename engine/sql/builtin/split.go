@@ -1,16 +1,19 @@
 package builtin
 
 import (
+	"math/bits"
 	"strings"
 
 	"flint/engine/sql/row"
+	"flint/io/vector"
 )
 
 // Split returns the array of the parts between separators. A positive limit bounds their number.
 func Split(s, separator string, limit int64) string {
 	parts := make([]byte, 0, len(s)+3*int(SplitCount(s, separator)))
 	for ; limit != 1; limit-- {
-		part, rest, found := strings.Cut(s, separator)
+		part, _ := PartAt(s, separator, 0)
+		rest, found := s[min(len(part)+len(separator), len(s)):], len(part) < len(s)
 		if separator == "" {
 			part = Left(s, 1)
 			rest, found = s[len(part):], len(part) < len(s)
@@ -23,11 +26,35 @@ func Split(s, separator string, limit int64) string {
 	return frozen(row.AppendString(parts, s))
 }
 
+// PartAt returns the part of s that starts at a byte, unless that is past the end of the last.
+func PartAt(s, separator string, at int64) (string, bool) {
+	if at > int64(len(s)) {
+		return "", false
+	}
+	s, end := s[at:], 0
+	if len(separator) == 1 {
+		end = strings.IndexByte(s, separator[0])
+	} else {
+		end = strings.Index(s, separator)
+	}
+	return s[:min(uint(end), uint(len(s)))], true
+}
+
+// PastPart returns where the part starts that follows one of [PartAt].
+func PastPart(at int64, part, separator string) int64 { return at + int64(len(part)+len(separator)) }
+
 // SplitCount returns the number of parts between separators.
 func SplitCount(s, separator string) int64 { return int64(strings.Count(s, separator)) + 1 }
 
 // SplitGet returns the part with an index from 0, if there is one. The separator is not empty.
 func SplitGet(s, separator string, index int64) (string, bool) {
+	if len(separator) == 1 && len(s) < 64 && uint64(index) < 64 {
+		starts, ends, _ := vector.Fields(s, separator[0], 1<<index)
+		if ends == 0 {
+			return "", false
+		}
+		return s[bits.TrailingZeros64(starts):bits.TrailingZeros64(ends)], true
+	}
 	for ; index > 0; index-- {
 		i := strings.Index(s, separator)
 		if i < 0 {

@@ -4,20 +4,31 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"flint/engine/scan"
+	"flint/io/vector"
 )
 
 // Positions and lengths count code points, and positions start at 1.
 
 // Length returns the number of code points.
-func Length(s string) int64 { return int64(utf8.RuneCountInString(s)) }
+func Length(s string) int64 {
+	if vector.IsASCII(s) {
+		return int64(len(s))
+	}
+	return int64(utf8.RuneCountInString(s))
+}
 
 // ByteLength returns the number of bytes.
 func ByteLength(s string) int64 { return int64(len(s)) }
 
 // offset returns the number of bytes in the first n code points, or in all if there are fewer.
 func offset(s string, n int64) int {
-	i := 0
-	for ; n > 0 && i < len(s); n-- {
+	i := int(min(max(n, 0), int64(len(s))))
+	if vector.IsASCII(s[:i]) {
+		return i
+	}
+	for i = 0; n > 0 && i < len(s); n-- {
 		if s[i] < utf8.RuneSelf {
 			i++
 		} else {
@@ -37,6 +48,9 @@ func Right(s string, n int64) string { return s[offset(s, Length(s)-max(n, 0)):]
 // Substring returns n code points from a position. A negative one counts from the end.
 func Substring(s string, position, n int64) string {
 	start := max(position-1, 0)
+	if end := start + n; position >= 0 && n >= 0 && uint64(end) <= uint64(len(s)) && vector.IsASCII(s[:end]) {
+		return s[start:end]
+	}
 	if position < 0 {
 		start = Length(s) + position
 	}
@@ -51,6 +65,16 @@ func Subbytes(s string, position, n int64) string {
 	}
 	from := min(max(start, 0), size)
 	return s[from:min(max(start+n, from), size)]
+}
+
+// Trim returns s without the characters at its ends. One space at either costs no branch.
+func Trim(s, characters string) string {
+	if characters == " " && len(s) > 2 {
+		if inner := scan.TrimOne(s); inner[0] != ' ' && inner[len(inner)-1] != ' ' {
+			return inner
+		}
+	}
+	return strings.Trim(s, characters)
 }
 
 // Concat2 joins two strings, or two arrays.

@@ -46,6 +46,8 @@ type Monoid struct {
 	Result func(state []*Expr) *Expr
 	// Inexact says that the grouping of merges can change how the result is rounded.
 	Inexact bool
+	// KeepsAll says that a merged state is as large as its parts together.
+	KeepsAll bool
 }
 
 // An Aggregate is a call of an aggregate function, whose arguments have been cast to suit it.

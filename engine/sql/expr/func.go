@@ -59,7 +59,10 @@ var bySymbol = sync.OnceValue(func() map[string]*Func {
 func Lookup(symbol string) *Func { return bySymbol()[symbol] }
 
 // Symbol returns the function's import path and name, as in "strings.ToUpper".
-func (f *Func) Symbol() string { return runtime.FuncForPC(f.code.Pointer()).Name() }
+func (f *Func) Symbol() string { return SymbolOf(f.code) }
+
+// SymbolOf is [Func.Symbol] for any function.
+func SymbolOf(code reflect.Value) string { return runtime.FuncForPC(code.Pointer()).Name() }
 
 // Signature returns the function's Go type.
 func (f *Func) Signature() reflect.Type { return f.code.Type() }

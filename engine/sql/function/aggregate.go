@@ -147,7 +147,7 @@ func both(m, n *expr.Monoid, result func(m, n *expr.Expr) *expr.Expr) *expr.Mono
 			return slices.Concat(m.Merge(a[:k], b[:k]), n.Merge(a[k:], b[k:]))
 		},
 		Result:  func(state []*expr.Expr) *expr.Expr { return result(m.Result(state[:k]), n.Result(state[k:])) },
-		Inexact: m.Inexact || n.Inexact,
+		Inexact: m.Inexact || n.Inexact, KeepsAll: m.KeepsAll || n.KeepsAll,
 	}
 }
 
@@ -315,7 +315,9 @@ func gathering(t sqltype.Type, unique bool) *expr.Monoid {
 			return expr.Call(collect, buffer, when(allPresent(list(x)), expr.Pack(array, x)))
 		})
 	}
-	return then(folding(emptyOf(buffer), lift, calling(merge)), func(state *expr.Expr) *expr.Expr {
+	m := folding(emptyOf(buffer), lift, calling(merge))
+	m.KeepsAll = !unique
+	return then(m, func(state *expr.Expr) *expr.Expr {
 		values := expr.Call(collected, array, state)
 		if unique {
 			return expr.Call(distinct, array, values)

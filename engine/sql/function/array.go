@@ -29,29 +29,20 @@ var (
 	repeatOf     = expr.Func2("array_repeat", builtin.RepeatElement)
 	sequence     = expr.Func3("sequence", builtin.Sequence)
 	timeSequence = expr.Func5("sequence", builtin.TimeSequence).Hide(2)
-
-	// These read a part of split(s, literal) without making the array.
-	split        = expr.Func3("split", builtin.Split).Total()
-	splitCount   = expr.Func2("split_count", builtin.SplitCount).Total()
-	splitGet     = expr.Maybe3("split_get", builtin.SplitGet).Total()
-	splitAt      = expr.Func3("split_at", builtin.SplitAt)
-	splitElement = expr.Func3("split_element", builtin.SplitElement)
 )
 
 var arrayFunctions = []entry{
 	scalar("array([x, ...])", "The array of the arguments; a[i] is the element at an index from 0.", func(c *call) *expr.Expr { return c.arrayOf(c.args) }),
 	scalar("size|cardinality|array_size(array)", "The number of elements, or of a map's entries.", func(c *call) *expr.Expr {
 		x := c.args[0]
-		if isPlainSplit(x) {
-			return expr.Call(splitCount, integer, x.Args[:2]...)
-		} else if x.Type.Kind != sqltype.Map {
+		if x.Type.Kind != sqltype.Map {
 			x = c.array(0)
 		}
-		return expr.Call(size, integer, x)
+		return Unsplit(expr.Call(size, integer, x))
 	}),
-	scalar("get(array, index)", "The element at an index from 0, or NULL.", func(c *call) *expr.Expr { return element(get, splitGet, c.array(0), c.arg(1, integer)) }),
-	scalar("element_at(array, position)", "The element at a position from 1, or from the end if it is negative; or a map's value.", atPosition(elementAt, splitElement)),
-	scalar("try_element_at(array, position)", "Like element_at, but NULL outside the array.", atPosition(tryElementAt, nil)),
+	scalar("get(array, index)", "The element at an index from 0, or NULL.", func(c *call) *expr.Expr { return element(get, c.array(0), c.arg(1, integer)) }),
+	scalar("element_at(array, position)", "The element at a position from 1, or from the end if it is negative; or a map's value.", atPosition(elementAt)),
+	scalar("try_element_at(array, position)", "Like element_at, but NULL outside the array.", atPosition(tryElementAt)),
 	scalar("slice(array, position, length)", "The elements from a position.", func(c *call) *expr.Expr {
 		return expr.Call(slice, c.array(0).Type, c.array(0), c.arg(1, integer), c.arg(2, integer))
 	}),
@@ -134,24 +125,17 @@ func packed(x *expr.Expr) *expr.Expr { return expr.Pack(sqltype.ArrayOf(x.Type),
 // sought is like packed, but NULL if the element is.
 func sought(x *expr.Expr) *expr.Expr { return fold(unlessNull(x, packed)) }
 
-func isPlainSplit(e *expr.Expr) bool {
-	return is(e, split) && e.Args[1].Value.Text != "" && e.Args[2].Op == expr.OpLiteral && !e.Args[2].Value.Null && e.Args[2].Value.Int <= 0
+// element returns the element that f finds.
+func element(f *expr.Func, array, index *expr.Expr) *expr.Expr {
+	return Unsplit(expr.First(expr.Call(f, array.Type, array, index), array.Type.Element()))
 }
 
-// element returns the element that f finds, or that ofSplit finds in a split.
-func element(f, ofSplit *expr.Func, array, index *expr.Expr) *expr.Expr {
-	if ofSplit != nil && isPlainSplit(array) {
-		return expr.Call(ofSplit, text, array.Args[0], array.Args[1], index)
-	}
-	return expr.First(expr.Call(f, array.Type, array, index), array.Type.Element())
-}
-
-func atPosition(f, ofSplit *expr.Func) resolver {
+func atPosition(f *expr.Func) resolver {
 	return func(c *call) *expr.Expr {
 		if c.args[0].Type.Kind == sqltype.Map {
 			return c.valueOf(c.args[0], c.args[1])
 		}
-		return element(f, ofSplit, c.array(0), c.arg(1, integer))
+		return element(f, c.array(0), c.arg(1, integer))
 	}
 }
 

@@ -139,7 +139,7 @@ func (env Env) Index(x, index *expr.Expr) (*expr.Expr, error) {
 		case x.Type.Kind != sqltype.Array:
 			refuse("INVALID_EXTRACT_BASE_FIELD_TYPE", "%s has no elements", spell(x.Type))
 		}
-		return element(at, splitAt, x, env.integral("an index", index))
+		return element(at, x, env.integral("an index", index))
 	})
 }
 

@@ -23,7 +23,7 @@ var (
 	startsWith = expr.Func2("startswith", strings.HasPrefix).Total()
 	endsWith   = expr.Func2("endswith", strings.HasSuffix).Total()
 	contains   = expr.Func2("contains", strings.Contains).Total()
-	trim       = expr.Func2("trim", strings.Trim).Total()
+	trim       = expr.Func2("trim", builtin.Trim).Total()
 
 	groupDouble  = expr.Maybe2("format_number", builtin.GroupDouble)
 	groupDecimal = expr.Maybe3("format_number", builtin.GroupDecimal)
@@ -54,7 +54,7 @@ var stringFunctions = []entry{
 	scalar("substring_index(s, separator, n)", "What precedes the nth separator, or follows it if n is negative.",
 		plain(expr.Func3("substring_index", builtin.SubstringIndex).Total(), text, text, text, integer)),
 	scalar("split_part(s, separator, n)", "The nth part between separators, or '' if there is none.",
-		plain(expr.Func3("split_part", builtin.SplitPart), text, text, text, integer)),
+		plain(splitPart, text, text, text, integer)),
 	scalar("trim([characters, ]s)", "s without spaces, or the characters, at its ends.", trimming(trim)),
 	scalar("ltrim([characters, ]s)", "Like trim, at the start only.", trimming(expr.Func2("ltrim", strings.TrimLeft).Total())),
 	scalar("rtrim([characters, ]s)", "Like trim, at the end only.", trimming(expr.Func2("rtrim", strings.TrimRight).Total())),

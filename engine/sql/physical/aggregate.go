@@ -54,10 +54,10 @@ func (p *planner) aggregate(n *logical.Aggregate, want demand) flow {
 // group merges the states of the rows that have equal keys, first in each task and then across them.
 // The flow that it returns has the keys and the states.
 func (p *planner) group(f flow, keys []row.Column, s *states) flow {
-	f = f.then("Aggregate").compute(s.lifts()...)
-	if len(keys) == 0 {
-		return p.total(p.layOut(f, s.record()), s)
+	if f = f.then("Aggregate"); len(keys) == 0 {
+		return p.total(f, s)
 	}
+	f = f.compute(s.lifts()...)
 	key := row.Of(keys...)
 	x := exchange{name: "Aggregate", by: dag.Shuffle{Partitioner: dag.Partitioner{ID: key.Type.String(), Keys: f.keys(keys)}, Combines: true}}
 	if len(s.parts) == 0 {
@@ -65,10 +65,10 @@ func (p *planner) group(f flow, keys []row.Column, s *states) flow {
 		x.read = func(_ Binder, input op.Input) task.Node { return op.Distinct{Input: input} }
 		return p.shuffle(p.layOut(f, key), x)
 	}
-	merge, exact := s.merge(), !s.inexact
+	merge := s.merge()
 	x.out, x.entries = row.Pair(key, s.record()), []*program.Entry{merge}
 	x.write = func(b Binder, input task.Node, pair task.Type, to op.Target) task.Action {
-		return op.HashWrite{Input: input, Type: pair, Target: to, Combiner: &op.Combiner{Type: pair, Add: b.Func(merge)}, Policy: b.Policy(exact)}
+		return op.HashWrite{Input: input, Type: pair, Target: to, Combiner: &op.Combiner{Type: pair, Add: b.Func(merge)}, Policy: s.policy(b)}
 	}
 	x.read = func(b Binder, input op.Input) task.Node {
 		return op.Combine{Input: input, Combiner: op.Combiner{Type: input.Type, Add: b.Func(merge)}}
@@ -80,19 +80,38 @@ func writeDistinct(b Binder, input task.Node, record task.Type, to op.Target) ta
 	return op.DistinctWrite{Input: input, Type: record, Target: to, Policy: b.Policy(true)}
 }
 
-// total merges all the states of a flow that has no steps. It gives one row, even of none.
+// total merges the states of all the rows of a flow. It gives one row, even of none.
 func (p *planner) total(f flow, s *states) flow {
 	empty, merge, name := s.empty(), s.merge(), ""
-	if !f.single {
-		name = "Aggregate"
-		f = p.gather(p.apply(f, "", func(b Binder, input task.Node, state task.Type) task.Node {
+	if s.flat() {
+		f = p.accumulate(f, s, empty)
+	} else if f = p.layOut(f.compute(s.lifts()...), s.record()); !f.single {
+		f = p.apply(f, "", func(b Binder, input task.Node, state task.Type) task.Node {
 			return op.Total{Input: input, Type: state, Func: b.Func(merge)}
-		}, merge))
+		}, merge)
+	}
+	if !f.single {
+		name, f = "Aggregate", p.gather(f)
 	}
 	return p.apply(f, name, func(b Binder, input task.Node, state task.Type) task.Node {
 		seeded := op.Concat{Inputs: []task.Node{op.Steps{Input: oneRow, Func: b.Func(empty)}, input}}
 		return op.Total{Input: seeded, Type: state, Func: b.Func(merge)}
 	}, empty, merge)
+}
+
+// accumulate merges the states of each partition in the routine that takes the flow's steps.
+func (p *planner) accumulate(f flow, s *states, empty *program.Entry) flow {
+	others, merges := s.merges()
+	lifts := s.lifts()
+	for i := range lifts {
+		lifts[i].Column = others[i]
+	}
+	steps, input := p.stepsTo(f.then("", routine.Project{Items: lifts}), others)
+	state := s.record()
+	entry := routine.Accumulate(f.record, state, merges, steps...)
+	return p.takeSteps(f, state, Recipe{Entries: []*program.Entry{entry, empty}}, false, func(b Binder, from task.Node) task.Node {
+		return op.Accumulate{Input: input(from), Type: b.Type(state.Type), Func: b.Func(entry), Zero: b.Func(empty)}
+	})
 }
 
 // distinctSets are the lists of arguments of an aggregate's DISTINCT calls. If there are several, each

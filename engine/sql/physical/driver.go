@@ -31,8 +31,8 @@ type Driver interface {
 	Check(err error)
 
 	NewRDD(Recipe) RDD
-	// SortedRDD sorts rows across partitions, whose bounds it draws from a sample.
-	SortedRDD(name string, rows RDD, by []op.SortColumn) RDD
+	// SortedRDD sorts rows across partitions, whose bounds it draws from a sample. ranked may be nil.
+	SortedRDD(name string, rows RDD, by []op.SortColumn, ranked *Ranking) RDD
 	// SourceBytes returns the size of all that an RDD is made from.
 	SourceBytes(plan.RDD) int64
 	// Stages returns the stages that a job on the RDD would run, as far as they are decided.
@@ -88,4 +88,10 @@ type Binder interface {
 	Partitions() int
 	// Policy governs combining on the map side. exact says that grouping cannot change the result.
 	Policy(exact bool) op.Policy
+}
+
+// A Ranking takes the place of the operator that sorts each range, which it reads with its counts; see [op.Ranked].
+type Ranking struct {
+	Record reflect.Type
+	Read   func(Binder, op.Input) task.Node
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"flint/dag"
+	"flint/engine/conf"
+	"flint/engine/fileop"
 	"flint/engine/op"
 	"flint/engine/plan"
 	"flint/engine/program"
@@ -15,6 +17,7 @@ import (
 	"flint/engine/sql/routine"
 	"flint/engine/sql/row"
 	"flint/engine/task"
+	"flint/io/text"
 )
 
 // A flow is rows on their way: the records of an RDD, and steps that they have yet to take. It is a
@@ -135,9 +138,29 @@ func (p *planner) layOut(f flow, record row.Record) flow {
 // layOutAnew is layOut that always makes an RDD. placed says that the lineage may rely on how the
 // flow is partitioned, and bytes is the RDD's estimated size, or 0.
 func (p *planner) layOutAnew(f flow, record row.Record, placed bool, bytes int64) flow {
-	entry := routine.Steps(f.record, record, f.steps...)
-	recipe := Recipe{Name: strings.Join(f.names, " → "), Record: record.Type, Bytes: bytes, Entries: []*program.Entry{entry}}
-	f.rdd = oneToOne(p, recipe, f.rdd, placed, func(b Binder, input task.Node) task.Node { return op.Steps{Input: input, Func: b.Func(entry)} })
+	steps, input := p.stepsTo(f, record.Columns())
+	entry := routine.Steps(f.record, record, steps...)
+	recipe := Recipe{Bytes: bytes, Entries: []*program.Entry{entry}}
+	return p.takeSteps(f, record, recipe, placed, func(b Binder, from task.Node) task.Node { return op.Steps{Input: input(from), Func: b.Func(entry)} })
+}
+
+// stepsTo returns the flow's steps as they are best taken if only some columns are kept, and a
+// function that suits their input to them.
+func (p *planner) stepsTo(f flow, kept []row.Column) (steps []routine.Step, input func(task.Node) task.Node) {
+	var parts *text.Narrowing
+	if steps = f.steps; p.Settings().Get(conf.Rewrites) {
+		steps = unsplit(steps, setOf(kept))
+		if slots := f.record.Slots; len(slots) == 1 && !setOf(kept)[slots[0].ID] {
+			parts = narrowing(steps, slots[0].Column)
+		}
+	}
+	return steps, func(node task.Node) task.Node { return fileop.Narrowed(node, parts) }
+}
+
+// takeSteps completes the recipe of the RDD that takes the flow's steps.
+func (p *planner) takeSteps(f flow, record row.Record, recipe Recipe, placed bool, bind func(Binder, task.Node) task.Node) flow {
+	recipe.Name, recipe.Record = strings.Join(f.names, " → "), record.Type
+	f.rdd = oneToOne(p, recipe, f.rdd, placed, bind)
 	for _, n := range f.waiting {
 		n.add(f.rdd)
 	}

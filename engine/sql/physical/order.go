@@ -51,13 +51,18 @@ func (p *planner) sortPartitions(f flow, order op.Order) flow {
 	})
 }
 
-// sortAll sorts rows of about the given size. A few are not worth the job that samples them.
+// worthSampling reports whether a sort of so many bytes repays the job that samples them.
+func (p *planner) worthSampling(bytes int64) bool {
+	return bytes > p.Settings().Get(conf.AdvisoryBytes)/4
+}
+
+// sortAll sorts rows of about the given size.
 func (p *planner) sortAll(f flow, order op.Order, bytes int64) flow {
 	switch {
 	case f.single:
 		return p.sortPartitions(f, order)
-	case bytes > p.Settings().Get(conf.AdvisoryBytes)/4:
-		f.rdd = f.node.add(p.SortedRDD("Sort", f.rdd, order.Columns))
+	case p.worthSampling(bytes):
+		f.rdd = f.node.add(p.SortedRDD("Sort", f.rdd, order.Columns, nil))
 		return f
 	}
 	return p.shuffle(f, exchange{name: "Sort", by: together, out: f.record, write: writeOrdered(order.Columns, 0),

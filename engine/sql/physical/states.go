@@ -3,6 +3,7 @@ package physical
 import (
 	"slices"
 
+	"flint/engine/op"
 	"flint/engine/program"
 	"flint/engine/sql/expr"
 	"flint/engine/sql/routine"
@@ -13,8 +14,8 @@ import (
 // states are the monoids of some aggregates, side by side. A part that several have in common, as
 // sum(x) and avg(x) do, is kept once.
 type states struct {
-	parts   []statePart
-	inexact bool
+	parts             []statePart
+	inexact, keepsAll bool // as of a monoid
 }
 
 // A statePart is one value of a state.
@@ -54,7 +55,7 @@ func (s *states) add(call expr.Aggregate, args []*expr.Expr, condition *expr.Exp
 			s.parts = append(s.parts, part)
 		}
 	}
-	s.inexact = s.inexact || m.Inexact
+	s.inexact, s.keepsAll = s.inexact || m.Inexact, s.keepsAll || m.KeepsAll
 	return m.Result(kept).Substitute(same)
 }
 
@@ -74,7 +75,7 @@ func (p *statePart) identify() {
 
 // resumed returns the states for merging again rows that hold them already.
 func (s *states) resumed() *states {
-	again := &states{slices.Clone(s.parts), s.inexact}
+	again := &states{slices.Clone(s.parts), s.inexact, s.keepsAll}
 	for i := range again.parts {
 		again.parts[i].lift, again.parts[i].key = expr.Ref(again.parts[i].column), ""
 	}
@@ -99,12 +100,30 @@ func (s *states) empty() *program.Entry {
 	return routine.Steps(row.Of(), s.record(), routine.Project{Items: s.items(func(p statePart) *expr.Expr { return p.empty })})
 }
 
-func (s *states) merge() *program.Entry {
-	others, merges := make([]row.Column, len(s.parts)), make([]*expr.Expr, len(s.parts))
-	for i, part := range s.parts {
-		others[i], merges[i] = part.other, part.merge
+// merges returns the columns of a state that is merged into another, and the other's new values.
+func (s *states) merges() (others []row.Column, merges []*expr.Expr) {
+	for _, part := range s.parts {
+		others, merges = append(others, part.other), append(merges, part.merge)
 	}
+	return others, merges
+}
+
+func (s *states) merge() *program.Entry {
+	others, merges := s.merges()
 	return routine.Fold(s.record(), row.Of(others...), merges)
+}
+
+// flat reports whether a state refers to no memory, which would have to be copied for it.
+func (s *states) flat() bool {
+	return !slices.ContainsFunc(s.parts, func(p statePart) bool {
+		return p.column.Type.Rep() == sqltype.AsString || p.column.Type.Rep() == sqltype.AsBuffer
+	})
+}
+
+func (s *states) policy(b Binder) op.Policy {
+	policy := b.Policy(!s.inexact)
+	policy.KeepsAll = s.keepsAll
+	return policy
 }
 
 // operands evaluates each expression that aggregates read once, however many of them read it.

@@ -74,6 +74,15 @@ func (p *planner) window(n *logical.Window, want demand) flow {
 		order = append(order, sortColumn(w.in, w.held[key.Expr], key.Order))
 	}
 	x := w.exchange(order)
+	if len(keys) == 0 && len(order) > 0 && w.spreads() && !f.single && p.worthSampling(p.bytes(n.Input)) {
+		ranked := &Ranking{Record: x.out.Type, Read: func(b Binder, input op.Input) task.Node {
+			node := x.read(b, input).(op.Ranked)
+			node.Spread = true
+			return node
+		}}
+		f.rdd, f.record = f.node.add(p.SortedRDD(x.name, f.rdd, order, ranked)), x.out
+		return f
+	}
 	if x.by = together; len(keys) > 0 {
 		x.by = byOrderKey(f.keys(keys), 0)
 	}
@@ -100,9 +109,17 @@ func (w *windowPlan) exchange(order []op.SortColumn) exchange {
 			}
 			node.Funcs = append(node.Funcs, f.WindowFunc)
 		}
+		if !slices.ContainsFunc(funcs, func(f windowFunc) bool { return !f.Kind.Streams() }) {
+			return op.Ranked{Window: node}
+		}
 		return node
 	}
 	return x
+}
+
+// spreads reports whether each function needs to know only how many rows come before a range of them.
+func (w *windowPlan) spreads() bool {
+	return !slices.ContainsFunc(w.funcs, func(f windowFunc) bool { return f.Kind != op.RowNumber && f.Kind != op.Rank })
 }
 
 // addAll adds a function for each call, but only one for all the aggregates of a frame.

@@ -19,6 +19,8 @@ type code struct {
 	Users   []string // each an encoded bridge.Call
 	// Counters are the IDs of the task's row counters.
 	Counters []int
+	// Accumulates says that the output is given to the sink once, before any row, and then only changed.
+	Accumulates bool
 }
 
 // A register is a variable, or a constant.

@@ -44,22 +44,70 @@ func (l *lowerer) pack(e *expr.Expr, result operand) operand {
 }
 
 // A cursor walks over an array. Its index is that of the element that was taken last.
-type cursor struct{ rest, index operand }
+type cursor struct {
+	index operand
+	fetch func(element held, onEnd label) // lowers the storing of the element after that
+}
 
-func (l *lowerer) cursor(array operand) cursor {
-	c := cursor{l.variable(sqltype.AsString), l.variable(sqltype.AsInt)}
-	l.move(c.rest, array)
+func (l *lowerer) newCursor(fetch func(element held, onEnd label)) cursor {
+	c := cursor{l.variable(sqltype.AsInt), fetch}
 	l.move(c.index, l.integer(-1))
 	return c
 }
 
 // take stores the next element, or jumps if there is none.
 func (l *lowerer) take(c cursor, element held, onEnd label) {
-	l.unless(c.rest, expr.OpNe, l.zero(sqltype.AsString), onEnd)
-	null := l.label()
-	l.settle(element, l.call(element.value, expr.Unpacker(element.value.Rep), null, c.rest), null)
-	l.call(c.rest, rest, 0, c.rest)
+	c.fetch(element, onEnd)
 	l.call(c.index, next, 0, c.index)
+}
+
+// cursor walks over a packed array.
+func (l *lowerer) cursor(array operand) cursor {
+	left := l.variable(sqltype.AsString)
+	l.move(left, array)
+	return l.newCursor(func(element held, onEnd label) {
+		l.unless(left, expr.OpNe, l.zero(sqltype.AsString), onEnd)
+		null := l.label()
+		l.settle(element, l.call(element.value, expr.Unpacker(element.value.Rep), null, left), null)
+		l.call(left, rest, 0, left)
+	})
+}
+
+// longestList bounds a listCursor, which tests for each element in turn.
+const longestList = 16
+
+// listCursor walks over the values of an array that is spelled out, without packing them.
+func (l *lowerer) listCursor(elements []*expr.Expr) (c cursor) {
+	values := make([]held, len(elements))
+	for i, e := range elements {
+		values[i] = l.hold(e)
+	}
+	c = l.newCursor(func(element held, onEnd label) {
+		chosen := l.label()
+		for i, value := range values {
+			other := l.label()
+			l.unless(c.index, expr.OpEq, l.integer(i-1), other)
+			l.copy(element, value)
+			l.jump(chosen)
+			l.place(other)
+		}
+		l.jump(onEnd)
+		l.place(chosen)
+	})
+	return c
+}
+
+// partsCursor walks over the parts of a text between separators. A NULL has none.
+func (l *lowerer) partsCursor(text held, separator string) cursor {
+	at, sep := l.variable(sqltype.AsInt), l.constant(sqltype.AsString, row.Value{Text: separator})
+	l.move(at, l.integer(0))
+	return l.newCursor(func(element held, onEnd label) {
+		if text.null.Place != nowhere {
+			l.unless(text.null, expr.OpEq, l.boolean(false), onEnd)
+		}
+		l.copy(element, held{value: l.call(l.variable(sqltype.AsString), partAt, onEnd, text.value, sep, at)})
+		l.call(at, pastPart, 0, at, element.value, sep)
+	})
 }
 
 // forEach lowers body for each element of an array.

@@ -50,7 +50,9 @@ func Register(p *task.Program) {
 		c := decode(env)
 		return func(next task.Sink) task.Sink {
 			m := start(c, env)
-			m.next = next
+			if m.next = next; c.Accumulates {
+				next(m.places[output])
+			}
 			return func(in task.Ref) bool {
 				m.places[input] = in
 				return m.run(m.body)

@@ -13,8 +13,9 @@ import (
 // A lowerer turns expressions into instructions. A NULL is a jump, so only columns have flags.
 type lowerer struct {
 	assembler
-	columns map[row.ID]held
-	entries []*program.Entry // of Users
+	columns  map[row.ID]held
+	entries  []*program.Entry // of Users
+	changing int              // the place of the accumulator, once it is being folded into
 }
 
 // A held is where a column's value is, and its NULL flag if it has one. The value of a NULL is zero.
@@ -191,12 +192,12 @@ func (l *lowerer) function(e *expr.Expr, onNull label, into operand) operand {
 		return result
 	}
 	// A function that gives NULL has overwritten the place by then, and another may still read it.
-	if into.Place == nowhere || into.Place == accumulator && e.Func.Signature().NumOut() == 2 {
+	if into.Place == nowhere || into.Place == l.changing && e.Func.Signature().NumOut() == 2 {
 		into = l.variable(e.Type.Rep())
 	}
 	l.call(into, e.Func, onNull, args...)
 	// An accumulator may be among the arguments, and a buffer is changed where it lies.
-	if into.Place != accumulator && !e.Func.IsVolatile() && into.Rep != sqltype.AsBuffer {
+	if into.Place != l.changing && !e.Func.IsVolatile() && into.Rep != sqltype.AsBuffer {
 		l.learn(key, into)
 	}
 	return into

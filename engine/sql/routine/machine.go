@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"sync"
 	"unsafe"
 
 	"flint/engine/sql/bridge"
+	"flint/engine/sql/builtin"
 	"flint/engine/sql/expr"
 	"flint/engine/sql/row"
 	"flint/engine/sql/sqltype"
@@ -22,15 +24,17 @@ type machine struct {
 	registers []expr.Cell
 	next      task.Sink
 	body      []bytecode
+	steps     int64 // taken since the task's meter was told
 }
 
 // A bytecode is an instruction with its operands' addresses worked out, and its types known.
 type bytecode struct {
-	kind   bytecodeKind
-	passes uint8 // of a comparison: bits for less, equal and greater
-	target int
-	a, b   expr.Cell
-	call   func()
+	kind    bytecodeKind
+	passes  uint8 // of a comparison: bits for less, equal and greater
+	target  int
+	a, b, c expr.Cell
+	size    int64 // in bits, of a sum
+	call    func()
 }
 
 type bytecodeKind uint8
@@ -52,7 +56,26 @@ const (
 	doMoveBuffer
 	doCount
 	doEmit
+	doAdd
+	doPlus
+	doMultiplyLong
+	doTimes
+	doRemainder
+	doFloatAdd
+	doFloatMultiply
+	doWidePlus
 )
+
+// inline holds the commonest functions of two values, which the machine calls directly.
+var inline = sync.OnceValue(func() map[string]bytecodeKind {
+	return map[string]bytecodeKind{
+		symbolOf(builtin.Add): doAdd, symbolOf(builtin.Plus): doPlus, symbolOf(builtin.MultiplyLong): doMultiplyLong,
+		symbolOf(builtin.Times): doTimes, symbolOf(builtin.Remainder): doRemainder, symbolOf(builtin.WidePlus): doWidePlus,
+		symbolOf(builtin.FloatAdd): doFloatAdd, symbolOf(builtin.FloatMultiply): doFloatMultiply,
+	}
+})
+
+func symbolOf[F any](f F) string { return expr.SymbolOf(reflect.ValueOf(f)) }
 
 const less, equal, greater = 1, 2, 4
 
@@ -103,9 +126,13 @@ func (m *machine) cell(o operand) expr.Cell {
 	return expr.Cell{Base: &m.places[o.Place], Offset: uintptr(o.At)}
 }
 
+func (m *machine) isConstant(o operand) bool {
+	return o.Place == registers && m.code.Registers[o.At].Constant
+}
+
 // isFalse reports whether an operand is the constant that NULL flags are mostly tested for and set to.
 func (m *machine) isFalse(o operand) bool {
-	return o.Place == registers && o.Rep == sqltype.AsBool && m.code.Registers[o.At].Constant && !m.code.Registers[o.At].Value.Bool
+	return m.isConstant(o) && o.Rep == sqltype.AsBool && !m.code.Registers[o.At].Value.Bool
 }
 
 func cellOf[T any](p *T) expr.Cell { return expr.Cell{Base: new(unsafe.Pointer(p))} }
@@ -162,6 +189,13 @@ func (m *machine) translate(in instruction) bytecode {
 		}
 		return bytecode{kind: moves[in.Result.Rep], a: to, b: args[0]}
 	case opCall:
+		if kind, ok := inline()[in.Symbol]; ok && (kind != doAdd || m.isConstant(in.Args[2])) {
+			b := bytecode{kind: kind, a: args[0], b: args[1], c: m.cell(in.Result)}
+			if kind == doAdd {
+				b.size = m.code.Registers[in.Args[2].At].Value.Int
+			}
+			return b
+		}
 		if in.Target == 0 {
 			return bytecode{kind: doCall, call: lookup(in.Symbol).Bind(m.cell(in.Result), expr.Cell{}, args)}
 		}
@@ -190,7 +224,11 @@ func (m *machine) translate(in instruction) bytecode {
 
 // run reports whether more rows are wanted.
 func (m *machine) run(body []bytecode) bool {
-	for i := 0; i < len(body); {
+	if m.steps > 1<<16 && m.env != nil {
+		m.env.CountSteps(m.steps)
+		m.steps = 0
+	}
+	for i := 0; uint(i) < uint(len(body)); m.steps++ {
 		b := &body[i]
 		i++
 		switch b.kind {
@@ -247,6 +285,22 @@ func (m *machine) run(body []bytecode) bool {
 			if !m.next(*b.a.Base) {
 				return false
 			}
+		case doAdd:
+			*expr.At[int64](b.c) = builtin.Add(*expr.At[int64](b.a), *expr.At[int64](b.b), b.size)
+		case doPlus:
+			*expr.At[int64](b.c) = builtin.Plus(*expr.At[int64](b.a), *expr.At[int64](b.b))
+		case doMultiplyLong:
+			*expr.At[int64](b.c) = builtin.MultiplyLong(*expr.At[int64](b.a), *expr.At[int64](b.b))
+		case doTimes:
+			*expr.At[int64](b.c) = builtin.Times(*expr.At[int64](b.a), *expr.At[int64](b.b))
+		case doRemainder:
+			*expr.At[int64](b.c) = builtin.Remainder(*expr.At[int64](b.a), *expr.At[int64](b.b))
+		case doFloatAdd:
+			*expr.At[float64](b.c) = builtin.FloatAdd(*expr.At[float64](b.a), *expr.At[float64](b.b))
+		case doFloatMultiply:
+			*expr.At[float64](b.c) = builtin.FloatMultiply(*expr.At[float64](b.a), *expr.At[float64](b.b))
+		case doWidePlus:
+			*expr.At[value.Int128](b.c) = builtin.WidePlus(*expr.At[value.Int128](b.a), *expr.At[value.Int128](b.b))
 		}
 	}
 	return true

@@ -22,9 +22,29 @@ type printer struct {
 	text    strings.Builder
 	imports []*capture.Decl
 	data    []byte // packed
+	// limits are the integer constants that rows are only compared with. They are data too, so that
+	// queries that differ in nothing else share a kernel.
+	limits map[int]bool
 }
 
-func newPrinter(c *code) *printer { return &printer{code: c} }
+func newPrinter(c *code) *printer {
+	p := &printer{code: c, limits: map[int]bool{}}
+	p.findLimits(c.Body)
+	return p
+}
+
+func (p *printer) findLimits(body []instruction) {
+	for _, in := range body {
+		p.findLimits(in.Body)
+		for _, arg := range in.Args {
+			if arg.Place != registers || arg.Rep != sqltype.AsInt || !p.Registers[arg.At].Constant {
+				continue
+			}
+			soFar, seen := p.limits[arg.At]
+			p.limits[arg.At] = (soFar || !seen) && in.Op == opBranch
+		}
+	}
+}
 
 func (p *printer) line(format string, args ...any) {
 	p.text.WriteString(fmt.Sprintf(format, args...) + "\n")
@@ -67,7 +87,9 @@ func (p *printer) entry(s shape) string {
 	if s == stepsShape {
 		p.line("func(_task *%s) func(%s) %[2]s {", p.qualified("flint/engine/task", "Env"), sink)
 		p.line("return func(_next %s) %[1]s {", sink)
-		p.lasting()
+		if p.lasting(); p.Accumulates {
+			p.line("_next(_p%d)", output)
+		}
 		p.line("return func(_p%d %s) bool {", input, ref)
 		p.body()
 		p.line("return true\n}\n}\n}")
@@ -103,6 +125,8 @@ func (p *printer) lasting() {
 		switch {
 		case r.Constant && r.Rep == sqltype.AsString:
 			p.line("_r%d := %s.Text; _ = _r%[1]d", i, p.datum(r.Rep, r.Value))
+		case p.limits[i]:
+			p.line("_r%d := %s.Int; _ = _r%[1]d", i, p.datum(r.Rep, r.Value))
 		case r.Lasting:
 			p.line("var _r%d %s; _ = _r%[1]d", i, p.goType(r.goType()))
 		}
@@ -124,7 +148,7 @@ func (p *printer) operand(o operand) string {
 		return fmt.Sprintf("*(*%s)(%s(_p%d, %d))", p.goType(row.GoType(o.Rep)), p.qualified("unsafe", "Add"), o.Place, o.At)
 	}
 	r := p.Registers[o.At]
-	if !r.Constant || r.Rep == sqltype.AsString {
+	if !r.Constant || r.Rep == sqltype.AsString || p.limits[o.At] {
 		return "_r" + strconv.Itoa(o.At)
 	}
 	switch r.Rep {

@@ -35,6 +35,8 @@ type Explode struct {
 	Array             *expr.Expr
 	Position, Element row.Column
 	Outer             bool
+	// Separator, if not empty, says that Array is text, whose parts are the elements.
+	Separator string
 }
 
 // Count adds the rows that reach it to the task's row counter with the ID.
@@ -57,10 +59,25 @@ func Steps(in, out row.Record, steps ...Step) *program.Entry {
 		c.homes[s.ID] = field(output, s)
 	}
 	c.mayPassOn = in.Type == out.Type
-	done := l.label()
+	c.finish = c.emit
+	return c.lower(steps)
+}
+
+// Accumulate is like [Steps], but each row that comes through replaces the slots of the one output
+// record with values, which may read them. It is the Func of an op.Accumulate.
+func Accumulate(in, state row.Record, values []*expr.Expr, steps ...Step) *program.Entry {
+	l := newLowerer()
+	l.own(state)
+	l.see(input, in)
+	l.Accumulates = true
+	return chain{lowerer: l, finish: func() { l.fold(output, state, values) }}.lower(steps)
+}
+
+func (c chain) lower(steps []Step) *program.Entry {
+	done := c.label()
 	c.steps(steps, done)
-	l.place(done)
-	return l.entry(stepsShape)
+	c.place(done)
+	return c.entry(stepsShape)
 }
 
 // A chain lowers each step around the rest.
@@ -69,6 +86,7 @@ type chain struct {
 	out       row.Record
 	homes     map[row.ID]held // where the output first has each column, which is computed right there
 	mayPassOn bool            // the input is of the output's type
+	finish    func()          // lowers what is done with a row that has taken all steps
 }
 
 // steps lowers the steps. A row that is dropped jumps to done.
@@ -90,6 +108,10 @@ func (c chain) steps(steps []Step, done label) {
 			return
 		}
 	}
+	c.finish()
+}
+
+func (c chain) emit() {
 	moved := func(s row.Slot) bool { return c.column(s.Column) != field(input, s) }
 	if c.mayPassOn && !slices.ContainsFunc(c.out.Slots, moved) {
 		c.add(instruction{Op: opEmit, Index: input})
@@ -153,8 +175,16 @@ func (c chain) expand(step Expand, done label) (again label) {
 }
 
 func (c chain) explode(step Explode, done label) (again label) {
-	at := c.cursor(c.hold(step.Array).value) // a NULL is empty
 	position, element := c.fresh(step.Position.Type, step.Outer), c.fresh(step.Element.Type, true)
+	var at cursor
+	switch array := unlabelled(step.Array); {
+	case step.Separator != "":
+		at = c.partsCursor(c.hold(array), step.Separator)
+	case array.Op == expr.OpPack && array.Orders == nil && len(array.Args) <= longestList:
+		at = c.listCursor(array.Args)
+	default:
+		at = c.cursor(c.hold(array).value) // a NULL is empty
+	}
 	c.columns[step.Position.ID], c.columns[step.Element.ID] = position, element
 	end, taken := done, c.label()
 	if step.Outer {
@@ -180,8 +210,14 @@ func (c chain) explode(step Explode, done label) (again label) {
 func Fold(acc, in row.Record, values []*expr.Expr) *program.Entry {
 	l := newLowerer()
 	l.own(row.Of())
-	l.see(accumulator, acc)
 	l.see(input, in)
+	l.fold(accumulator, acc, values)
+	return l.entry(foldShape)
+}
+
+func (l *lowerer) fold(place int, acc row.Record, values []*expr.Expr) {
+	l.see(place, acc)
+	l.changing = place
 	lastReader := map[row.ID]int{}
 	for i, e := range values {
 		for _, c := range expr.Columns(e) {
@@ -190,13 +226,12 @@ func Fold(acc, in row.Record, values []*expr.Expr) *program.Entry {
 	}
 	results := make([]held, len(values))
 	for i, s := range acc.Slots {
-		if results[i] = field(accumulator, s); lastReader[s.ID] > i {
+		if results[i] = field(place, s); lastReader[s.ID] > i {
 			results[i] = l.fresh(s.Type, s.Nullable)
 		}
 		l.store(results[i], values[i])
 	}
 	for i, s := range acc.Slots {
-		l.copy(field(accumulator, s), results[i])
+		l.copy(field(place, s), results[i])
 	}
-	return l.entry(foldShape)
 }

@@ -280,7 +280,7 @@ func TestStepsEqualAWalkOfTheirExpressions(t *testing.T) {
 		g = g.with(position, element, chosen)
 		items := []expr.Item{expr.As("", g.number(3)), expr.As("", g.condition(3)), expr.As("", g.array(2)), expr.As("", g.number(1))}
 		out := row.Pair(row.Of(items[0].Column, element), row.Of(append(expr.ColumnsOf(items), position, chosen)...))
-		worker, f := bound(Steps(in, out, Filter{keep}, Explode{array, position, element, outer}, Expand{[]row.Column{chosen}, choices}, Project{items}))
+		worker, f := bound(Steps(in, out, Filter{keep}, Explode{Array: array, Position: position, Element: element, Outer: outer}, Expand{[]row.Column{chosen}, choices}, Project{items}))
 
 		var want [][]row.Value
 		what := []*expr.Expr{keep, array, items[0].Expr, items[1].Expr, items[2].Expr, items[3].Expr}

@@ -1,6 +1,7 @@
 package routine
 
 import (
+	"flint/engine/sql/builtin"
 	"flint/engine/sql/expr"
 	"flint/engine/sql/row"
 	"flint/engine/sql/sqltype"
@@ -15,6 +16,8 @@ var (
 	reverse        = expr.Func2("", row.Reverse)
 	rest           = expr.Func1("", row.Rest)
 	next           = expr.Func1("", row.Next)
+	partAt         = expr.Maybe3("", builtin.PartAt)
+	pastPart       = expr.Func3("", builtin.PastPart)
 	appendNull     = expr.Func1("", row.AppendNull)
 	appendNullLast = expr.Func1("", row.AppendNullLast)
 

@@ -102,8 +102,8 @@ func Reverse(key []byte, from int64) []byte {
 // Cut returns the first element of a composite that is not empty, still packed, and the rest.
 func Cut(packed string) (element, rest string) {
 	n := [...]int{tagNull: 1, tagBool: 2, tagInt: 9, tagFloat: 9, tagWide: 17, tagString: 0}[packed[0]]
-	if n == 0 {
-		n = strings.Index(packed, "\x00\x01") + 2
+	for ended := n > 0; !ended; ended = packed[n-1] == 1 {
+		n += strings.IndexByte(packed[n:], 0) + 2
 	}
 	return packed[:n], packed[n:]
 }
@@ -179,6 +179,9 @@ func FirstWide(packed string) (value.Int128, bool) {
 func FirstString(packed string) (string, bool) {
 	if absent(packed) {
 		return "", false
+	}
+	if zero := strings.IndexByte(packed, 0); packed[zero+1] == 1 {
+		return packed[1:zero], true
 	}
 	element, _ := Cut(packed)
 	return strings.ReplaceAll(element[1:len(element)-2], "\x00\xFF", "\x00"), true
