@@ -41,7 +41,7 @@ func (b *builder) call(v *ssa.Call) {
 	if isBuiltin && builtin.Name() == "len" {
 		x := v.Call.Args[0]
 		if _, isSlice := x.Type().Underlying().(*types.Slice); isSlice || is(x.Type(), types.IsString) {
-			b.line("%s = len(%s)", b.name(v), b.name(x))
+			unaryStep(b, v, x, func(header [2]int) int { return header[1] }) // of a string or a slice
 			return
 		}
 	}

@@ -19,6 +19,8 @@ type builder struct {
 	pos       token.Pos // of the instruction being lowered, or else the last one known
 	regs      map[ssa.Value]rt.Reg
 	constants map[constantKey]rt.Reg
+	waiting   int  // the last steps, which the text has yet to run
+	mayFail   bool // one of them is fallible
 }
 
 func (p *Program) lowerFunction(fn *ssa.Function) *rt.Code {
@@ -84,29 +86,44 @@ func (b *builder) locate(instr ssa.Instruction) {
 	}
 }
 
-func (b *builder) line(format string, args ...any) { fmt.Fprintf(&b.text, format+"\n", args...) }
-
-// site makes step the current step.
-func (b *builder) site(step func(*rt.Frame)) {
-	b.line("%s = %d", rt.At, len(b.code.Sites))
-	b.code.Sites = append(b.code.Sites, rt.Site{Pos: b.pos, Step: step})
+// line emits a statement, after the steps that are waiting.
+func (b *builder) line(format string, args ...any) {
+	if b.waiting > 0 {
+		fallible := b.mayFail
+		b.startRun()
+		if fmt.Fprintln(&b.text, rt.RunStep); fallible {
+			fmt.Fprintf(&b.text, "if %s { return }\n", rt.Failed)
+		}
+	}
+	fmt.Fprintf(&b.text, format+"\n", args...)
 }
 
-// step emits a step that fails only by a Go panic.
+// startRun makes the first of the waiting steps the current one.
+func (b *builder) startRun() {
+	fmt.Fprintf(&b.text, "%s = %d\n", rt.At, len(b.code.Sites)-b.waiting)
+	b.waiting, b.mayFail = 0, false
+}
+
+// step adds a step that fails only by a Go panic. Steps in a row are one call of the host.
 func (b *builder) step(step func(*rt.Frame)) {
-	b.site(step)
-	b.line(rt.RunStep)
+	if b.waiting > 0 {
+		b.code.Sites[len(b.code.Sites)-1].Joined = true
+	}
+	b.code.Sites = append(b.code.Sites, rt.Site{Pos: b.pos, Step: step})
+	b.waiting++
 }
 
-// fallible emits a step that may call Frame.Fail.
+// fallible adds a step that may call Frame.Fail.
 func (b *builder) fallible(step func(*rt.Frame)) {
 	b.step(step)
-	b.line("if %s { return }", rt.Failed)
+	b.mayFail = true
 }
 
-// exit emits a step that ends the function.
+// exit adds a step that ends the function.
 func (b *builder) exit(step func(*rt.Frame)) {
-	b.site(step)
+	b.step(step)
+	b.code.Plain = b.text.Len() == 0 && len(b.fn.Blocks) == 1
+	b.startRun()
 	b.line("return")
 }
 

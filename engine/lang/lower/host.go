@@ -70,7 +70,7 @@ func hostCallee(fn reflect.Value) rt.Callee {
 var directCallees = []func(fn any) rt.Callee{
 	direct1[string, string], direct1[string, []string], direct1[float64, float64], direct1[int, string], direct1[rune, bool],
 	direct2[string, string, string], direct2[string, string, bool], direct2[string, string, int], direct2[string, string, []string],
-	direct2[float64, float64, float64],
+	direct2[float64, float64, float64], parsing1[int], parsing2[float64], picking,
 }
 
 func direct1[A, R any](fn any) rt.Callee {
@@ -91,6 +91,46 @@ func direct2[A, B, R any](fn any) rt.Callee {
 	return func(t *rt.Thread, args, results []unsafe.Pointer) *rt.Panic {
 		return yield(t, results, f(*(*A)(args[0]), *(*B)(args[1])))
 	}
+}
+
+func parsing1[R any](fn any) rt.Callee {
+	f, ok := fn.(func(string) (R, error))
+	if !ok {
+		return nil
+	}
+	return func(t *rt.Thread, args, results []unsafe.Pointer) *rt.Panic {
+		r, err := f(*(*string)(args[0]))
+		return yieldOrFail(t, results, r, err)
+	}
+}
+
+func parsing2[R any](fn any) rt.Callee {
+	f, ok := fn.(func(string, int) (R, error))
+	if !ok {
+		return nil
+	}
+	return func(t *rt.Thread, args, results []unsafe.Pointer) *rt.Panic {
+		r, err := f(*(*string)(args[0]), *(*int)(args[1]))
+		return yieldOrFail(t, results, r, err)
+	}
+}
+
+// picking is for the rewrite of strings.Split.
+func picking(fn any) rt.Callee {
+	f, ok := fn.(func([]string, string, byte, uint64) []string)
+	if !ok {
+		return nil
+	}
+	return func(t *rt.Thread, args, results []unsafe.Pointer) *rt.Panic {
+		return yield(t, results, f(*(*[]string)(args[0]), *(*string)(args[1]), *(*byte)(args[2]), *(*uint64)(args[3])))
+	}
+}
+
+func yieldOrFail[R any](t *rt.Thread, results []unsafe.Pointer, r R, err error) *rt.Panic {
+	if len(results) > 0 {
+		*(*error)(results[1]) = err
+	}
+	return yield(t, results, r)
 }
 
 func yield[R any](t *rt.Thread, results []unsafe.Pointer, r R) *rt.Panic {

@@ -3,7 +3,6 @@ package lower
 import (
 	"fmt"
 	"go/constant"
-	"go/token"
 	"go/types"
 	"reflect"
 	"unsafe"
@@ -16,10 +15,6 @@ import (
 
 // pointee returns the type to which v points.
 func pointee(v ssa.Value) types.Type { return v.Type().Underlying().(*types.Pointer).Elem() }
-
-// small reports whether yaegi may load and store the pointee of addr.
-// On each call it allocates a temporary for every such expression.
-func (b *builder) small(addr ssa.Value) bool { return b.typ(pointee(addr)).Size <= 128 }
 
 // madeCapacity returns n if v is the array by which go/ssa rewrites make([]T, len, n)
 // for a constant n. The rewrite has the wrong run-time errors, so slice undoes it.
@@ -54,67 +49,27 @@ func (b *builder) checkNotNil(addr ssa.Value) {
 	switch addr.(type) {
 	case *ssa.Alloc, *ssa.Global, *ssa.FreeVar, *ssa.FieldAddr, *ssa.IndexAddr:
 	default:
-		b.faultIf(b.name(addr)+" == nil", func(*rt.Frame) { rt.NilDereference() })
+		r := b.reg(addr)
+		b.step(func(f *rt.Frame) {
+			if *rt.Var[unsafe.Pointer](f, r) == nil { // as is the first word of a nil interface
+				rt.NilDereference()
+			}
+		})
 	}
-}
-
-// folded reports whether the address v is never computed, because its every
-// use can name the field or element itself. yaegi cannot name an unexported field.
-func (b *builder) folded(v ssa.Value) bool {
-	switch v := v.(type) {
-	case *ssa.FieldAddr:
-		if !fieldOf(v).Exported() {
-			return false
-		}
-	case *ssa.IndexAddr:
-		if b.typ(v.X.Type()).Kind() != reflect.Slice || b.rtype(v.Index.Type()) != reflect.TypeFor[int]() {
-			return false
-		}
-	default:
-		return false
-	}
-	for _, use := range *v.Referrers() {
-		load, isUnary := use.(*ssa.UnOp)
-		store, isStore := use.(*ssa.Store)
-		if (!isUnary || load.Op != token.MUL) && (!isStore || store.Val == v) {
-			return false
-		}
-	}
-	return b.small(v)
 }
 
 func fieldOf(v *ssa.FieldAddr) *types.Var {
 	return pointee(v.X).Underlying().(*types.Struct).Field(v.Field)
 }
 
-// place returns the text for the variable at addr.
-func (b *builder) place(addr ssa.Value) string {
-	if !b.folded(addr) {
-		return "*" + b.name(addr)
-	}
-	if v, ok := addr.(*ssa.FieldAddr); ok {
-		return b.name(v.X) + "." + fieldOf(v).Name()
-	}
-	v := addr.(*ssa.IndexAddr)
-	return b.name(v.X) + "[" + b.name(v.Index) + "]"
-}
-
 func (b *builder) load(v *ssa.UnOp) {
 	b.checkNotNil(v.X)
-	if b.small(v.X) {
-		b.line("%s = %s", b.name(v), b.place(v.X))
-		return
-	}
 	dst, addr, t := b.reg(v), b.reg(v.X), b.typ(v.Type())
 	b.step(func(f *rt.Frame) { t.Copy(f.Addr(dst), *rt.Var[unsafe.Pointer](f, addr)) })
 }
 
 func (b *builder) store(v *ssa.Store) {
 	b.checkNotNil(v.Addr)
-	if b.small(v.Addr) {
-		b.line("%s = %s", b.place(v.Addr), b.name(v.Val))
-		return
-	}
 	addr, src, t := b.reg(v.Addr), b.reg(v.Val), b.typ(v.Val.Type())
 	b.step(func(f *rt.Frame) { t.Copy(*rt.Var[unsafe.Pointer](f, addr), f.Addr(src)) })
 }
@@ -130,7 +85,7 @@ func (b *builder) fieldAddr(v *ssa.FieldAddr) {
 	if field := fieldOf(v); field.Name() == "_" { // a literal's value for it is discarded
 		t := b.typ(field.Type())
 		unaryStep(b, v, v.X, func(unsafe.Pointer) unsafe.Pointer { return t.New() })
-	} else if !b.folded(v) {
+	} else {
 		offset := b.rtype(pointee(v.X)).Field(v.Field).Offset
 		unaryStep(b, v, v.X, func(p unsafe.Pointer) unsafe.Pointer { return unsafe.Add(p, offset) })
 	}
@@ -196,18 +151,8 @@ func (b *builder) index(v *ssa.Index) {
 }
 
 func (b *builder) indexAddr(v *ssa.IndexAddr) {
-	element := b.element(v.X, v.Index)
-	if !b.folded(v) {
-		dst := b.reg(v)
-		b.step(func(f *rt.Frame) { *rt.Var[unsafe.Pointer](f, dst) = element(f) })
-		return
-	}
-	outOfRange := func(f *rt.Frame) { element(f) }
-	if s, known := sign(v.Index); !known || s < 0 {
-		b.faultIf(b.name(v.Index)+" < "+b.zero(v.Index.Type()), outOfRange)
-	}
-	b.line("%s = len(%s)", rt.Length, b.name(v.X))
-	b.faultIf(b.name(v.Index)+" >= "+rt.Length, outOfRange)
+	dst, element := b.reg(v), b.element(v.X, v.Index)
+	b.step(func(f *rt.Frame) { *rt.Var[unsafe.Pointer](f, dst) = element(f) })
 }
 
 func (b *builder) slice(v *ssa.Slice) {

@@ -73,10 +73,19 @@ func (s *Signature) Call(t *Thread, fn unsafe.Pointer, args, results []unsafe.Po
 	return s.CallHost(t, fn, args, results)
 }
 
+// sinkType is that of the functions through which operators take each record.
+var sinkType = reflect.TypeFor[func(unsafe.Pointer) bool]()
+
 // CallHost calls the compiled func value fn.
 func (s *Signature) CallHost(t *Thread, fn unsafe.Pointer, args, results []unsafe.Pointer) *Panic {
 	if t.Deferrer != nil && !abi.MadeByReflect(fn) {
 		t.Deferrer = nil // only a mere wrapper passes on the right to recover
+	}
+	if s.Type == sinkType {
+		if more := (*(*func(unsafe.Pointer) bool)(unsafe.Pointer(&fn)))(*(*unsafe.Pointer)(args[0])); len(results) > 0 {
+			*(*bool)(results[0]) = more
+		}
+		return t.Poll()
 	}
 	in := make([]reflect.Value, 0, 6)
 	for i, typ := range s.in {

@@ -35,8 +35,9 @@ type Register struct {
 
 // A Site is a point at which the text calls the host, or returns to it.
 type Site struct {
-	Pos  token.Pos
-	Step func(f *Frame)
+	Pos    token.Pos
+	Step   func(f *Frame)
+	Joined bool // the next site follows at once, unless the step fails
 }
 
 // Code is a lowered function.
@@ -47,6 +48,7 @@ type Code struct {
 	FreeVars  Span
 	Results   []*abi.Type
 	Fset      *token.FileSet
+	Plain     bool // it is one run of steps, so it needs no text
 	User      bool // the user wrote it, so errors may point into it
 
 	called  atomic.Bool
@@ -165,7 +167,14 @@ func (f *Frame) run() {
 	}
 }
 
-func (f *Frame) step() { f.code.Sites[*f.site].Step(f) }
+func (f *Frame) step() {
+	for ; ; *f.site++ {
+		site := &f.code.Sites[*f.site]
+		if site.Step(f); !site.Joined || f.panic != nil {
+			return
+		}
+	}
+}
 
 // guard calls do, and makes a Go panic in it the panic of f.
 func (f *Frame) guard(do func()) {

@@ -16,8 +16,8 @@ const (
 	At = "at"
 	// Failed is the bool variable that a step sets when the text must return at once.
 	Failed = "failed"
-	// Cond and Length are scratch variables, a bool and an int.
-	Cond, Length = "cond", "length"
+	// Cond is a scratch variable, a bool.
+	Cond = "cond"
 	// RunStep is the statement that runs the step of the current site.
 	RunStep = "host.Step(frame)"
 )
@@ -75,7 +75,7 @@ func (u *Unit) TypeName(t reflect.Type) string {
 // frame and returns the body as a closure over them.
 func (u *Unit) source(c *Code) string {
 	var src, addrs strings.Builder
-	fmt.Fprintf(&src, "package code\nimport \"host\"\nfunc Declare(frame host.Frame) func() {\nvar %s, %s int\nvar %s, %s bool\n", At, Length, Failed, Cond)
+	fmt.Fprintf(&src, "package code\nimport \"host\"\nfunc Declare(frame host.Frame) func() {\nvar %s int\nvar %s, %s bool\n", At, Failed, Cond)
 	for i, r := range c.Registers {
 		if r.Declared {
 			fmt.Fprintf(&src, "var %s %s\n", Reg(i).Name(), u.TypeName(r.Type.Reflect()))
@@ -88,6 +88,14 @@ func (u *Unit) source(c *Code) string {
 
 // Compile has yaegi compile u as the body of c.
 func (c *Code) Compile(u *Unit) error {
+	if c.Plain {
+		c.declare = func(frame []Frame) func() {
+			site := new(int)
+			bind(frame, site, new(bool), nil)
+			return func() { *site = 0 }
+		}
+		return nil
+	}
 	src := u.source(c)
 	host := map[string]reflect.Value{
 		"Frame": reflect.ValueOf((*[]Frame)(nil)),
