@@ -8,7 +8,6 @@ package scan
 import (
 	"math/bits"
 	"strings"
-	"unicode/utf8"
 	"unsafe"
 
 	"flint/io/vector"
@@ -100,37 +99,36 @@ func splitString(buf []string, s, sep string) int {
 	return len(buf) + 1
 }
 
-// asciiSpaces has a bit for each ASCII character that unicode.IsSpace accepts.
-const asciiSpaces uint64 = 1<<'\t' | 1<<'\n' | 1<<'\v' | 1<<'\f' | 1<<'\r' | 1<<' '
-
-func isSpace(c byte) bool { return c <= ' ' && asciiSpaces>>(c&63)&1 != 0 }
-
 // Fields is strings.Fields. The result is a part of buf if that is long enough.
 func Fields(buf []string, s string) []string {
-	n := 0
-	for i := 0; i < len(s); i++ {
-		if isSpace(s[i]) {
-			continue
+	if len(s) >= windowBytes || !vector.IsASCII(s) {
+		return fieldsByRunes(buf, s)
+	}
+	var spaces window
+	vector.Spaces(spaces[:], s)
+	spaces[len(s)/64] |= All << (len(s) % 64)
+	// A field starts or ends wherever a space and another byte meet.
+	n, start, before := 0, -1, uint64(1)
+	for i, word := range spaces[:len(s)/64+1] {
+		edges := word ^ (word<<1 | before)
+		for before = word >> 63; edges != 0; edges &= edges - 1 {
+			at := 64*i + bits.TrailingZeros64(edges)
+			if start < 0 {
+				start = at
+				continue
+			}
+			if n == len(buf) {
+				return strings.Fields(s)
+			}
+			buf[n], n, start = s[start:at], n+1, -1
 		}
-		start, seen := i, byte(0)
-		for ; i < len(s) && !isSpace(s[i]); i++ {
-			seen |= s[i]
-		}
-		if seen >= utf8.RuneSelf {
-			return unicodeFields(buf, n, s, start)
-		}
-		if n == len(buf) {
-			return strings.Fields(s)
-		}
-		buf[n] = s[start:i]
-		n++
 	}
 	return buf[:n:n]
 }
 
-// unicodeFields continues Fields from s[start], with n fields found.
-func unicodeFields(buf []string, n int, s string, start int) []string {
-	for field := range strings.FieldsSeq(s[start:]) {
+func fieldsByRunes(buf []string, s string) []string {
+	n := 0
+	for field := range strings.FieldsSeq(s) {
 		if n == len(buf) {
 			return strings.Fields(s)
 		}

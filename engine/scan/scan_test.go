@@ -10,6 +10,9 @@ import (
 // untidy returns text with runs of separators, wide spaces and invalid UTF-8.
 func untidy(r *rand.Rand) string {
 	pieces := []string{"|", "||", "}", "\xfc", "\x00", " ", "\t", "\u3000", "\u0085", "\x85", "a", "store 17", "上海", "2019-07-28T20:29:00+08:00"}
+	if r.IntN(2) == 0 {
+		pieces = []string{"|", " ", " ", "\t", "\n", "\r", "\v", "\f", "\x08", "\x0e", "\x1f", "a", "store"}
+	}
 	var text strings.Builder
 	for range r.IntN(1 << r.IntN(9)) {
 		text.WriteString(pieces[r.IntN(len(pieces))])

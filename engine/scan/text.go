@@ -66,3 +66,22 @@ func lacks(s string, least, most byte) bool {
 	word := vector.Word(s) << vector.Spare(s)
 	return word&vector.Highs|vector.Between(word, least, most) == 0
 }
+
+// Contains is strings.Contains.
+func Contains(s, part string) bool {
+	last := len(part) - 1
+	if last < 1 || part[0] < 0xE0 || len(part) > 32 {
+		return strings.Contains(s, part)
+	}
+	// The library looks for the first byte, which Chinese characters share. The last is far rarer.
+	for from := last; from < len(s); from++ {
+		i := strings.IndexByte(s[from:], part[last])
+		if i < 0 {
+			break
+		}
+		if from += i; s[from-last:from] == part[:last] {
+			return true
+		}
+	}
+	return false
+}

@@ -3,7 +3,10 @@ package scan
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -45,5 +48,38 @@ func TestTimesParseAsInTheStandardLibrary(t *testing.T) {
 		}
 		check(Parse(layout, string(text)))(time.Parse(layout, string(text)))
 		check(ParseInLocation(layout, string(text), zone))(time.ParseInLocation(layout, string(text), zone))
+	}
+}
+
+func TestJoiningFormattingAndSearchingAsInTheStandardLibrary(t *testing.T) {
+	var wg sync.WaitGroup
+	for seed := range uint64(3) { // they share the slabs
+		wg.Go(func() {
+			r := rand.New(rand.NewPCG(9, seed))
+			var got, want []string
+			for range 20_000 {
+				parts := make([]string, r.IntN(6))
+				for i := range parts {
+					parts[i] = strings.Repeat([]string{"", "a", "上", "海", "\xb7", "上海"}[r.IntN(6)], r.IntN(1<<r.IntN(7)))
+				}
+				n := r.Int64() >> r.IntN(64) * int64(1-2*r.IntN(2))
+				got = append(got, Join(parts...), Itoa(int(n)), FormatInt(n, 16))
+				want = append(want, strings.Join(parts, ""), strconv.Itoa(int(n)), strconv.FormatInt(n, 16))
+				for _, part := range []string{"上海", "海上", "上", "a上", "", "海\xb7", "\xe4"} {
+					if s := want[len(want)-3]; Contains(s, part) != strings.Contains(s, part) {
+						t.Errorf("Contains(%q, %q) is wrong", s, part)
+					}
+				}
+			}
+			if !slices.Equal(got, want) {
+				t.Error("some strings differ")
+			}
+		})
+	}
+	wg.Wait()
+	for n := 0; n <= 1e8; n += 1 + n/5000 {
+		if Itoa(n) != strconv.Itoa(n) {
+			t.Fatalf("Itoa(%d) = %s", n, Itoa(n))
+		}
 	}
 }

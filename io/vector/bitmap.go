@@ -85,6 +85,23 @@ func equalPortable(bitmap []uint64, text string, c byte) {
 	}
 }
 
+// Spaces makes the start of bitmap mark the white space of a text that is ASCII.
+func Spaces(bitmap []uint64, text string) {
+	Equal(bitmap, text, ' ')
+	// The other kinds are rare, so each word is first asked whether it has any control character.
+	for i := 0; i < len(text); i += 8 {
+		at := max(min(i, len(text)-8), 0)
+		if len(text) >= 8 && (Word(text[at:])-' '*Ones)&Highs == 0 {
+			continue
+		}
+		for ; at < min(i+8, len(text)); at++ {
+			if text[at]-'\t' <= '\r'-'\t' {
+				bitmap[at/64] |= 1 << (at % 64)
+			}
+		}
+	}
+}
+
 // High makes the start of bitmap mark the bytes of text that are not ASCII.
 func High(bitmap []uint64, text string) {
 	bitmap = bitmap[:Words(len(text))]

@@ -88,7 +88,11 @@ func (p *printer) expr(e ast.Expr) {
 		p.print(" ", e.Op.String())
 		p.expr(e.X)
 	case *ast.BinaryExpr:
-		p.binary(e.X, e.OpPos, e.Op, e.Y, tv)
+		if parts := p.joined(e); len(parts) > 1 {
+			p.join(parts)
+		} else {
+			p.binary(e.X, e.OpPos, e.Op, e.Y, tv)
+		}
 	default:
 		p.fail("a task cannot run an expression of the form %T", e)
 	}
@@ -116,6 +120,22 @@ func (p *printer) binary(x ast.Expr, pos token.Pos, op token.Token, y ast.Expr, 
 	}
 	p.print(" ", op.String(), " ")
 	p.expr(y)
+}
+
+// joined returns the strings that e adds up, or else e alone.
+func (p *printer) joined(e ast.Expr) []ast.Expr {
+	sum, ok := e.(*ast.BinaryExpr)
+	if tv := p.info.Types[e]; !ok || !p.c.rewrites || sum.Op != token.ADD || tv.Value != nil || tv.Type != types.Typ[types.String] {
+		return []ast.Expr{e}
+	}
+	return append(p.joined(sum.X), sum.Y)
+}
+
+// join prints the sum of some strings as one call, so that they are evaluated in the same order.
+func (p *printer) join(parts []ast.Expr) {
+	p.print(p.scanPackage(), ".Join(")
+	p.exprs(parts)
+	p.print(")")
 }
 
 func mayBeFloat(t types.Type) bool {
@@ -153,8 +173,8 @@ func (p *printer) call(e *ast.CallExpr) {
 }
 
 // quicker lists the functions that package scan has equals of.
-var quicker = []string{"strconv.Atoi", "strconv.ParseFloat", "strconv.ParseInt",
-	"strings.ToLower", "strings.ToUpper", "strings.TrimSpace", "time.Parse", "time.ParseInLocation"}
+var quicker = []string{"strconv.Atoi", "strconv.FormatInt", "strconv.Itoa", "strconv.ParseFloat", "strconv.ParseInt",
+	"strings.Contains", "strings.ToLower", "strings.ToUpper", "strings.TrimSpace", "time.Parse", "time.ParseInLocation"}
 
 // becomesConstant reports whether e, such as T(1), is a variable value that substituting type
 // arguments would make a constant. Constants neither wrap around nor have a negative zero.

@@ -6,13 +6,15 @@ import (
 	"math/bits"
 	"strconv"
 	"strings"
+
+	"flint/engine/scan"
 )
 
 // FormatBool spells a BOOLEAN.
 func FormatBool(b bool) string { return strconv.FormatBool(b) }
 
 // FormatInt spells an integer.
-func FormatInt(n int64) string { return strconv.FormatInt(n, 10) }
+func FormatInt(n int64) string { return scan.FormatInt(n, 10) }
 
 // FormatDecimal spells a narrow decimal with all its places.
 func FormatDecimal(n, scale int64) string { return FormatWide(Widen(n), scale) }

@@ -78,13 +78,13 @@ func Trim(s, characters string) string {
 }
 
 // Concat2 joins two strings, or two arrays.
-func Concat2(a, b string) string { return a + b }
+func Concat2(a, b string) string { return scan.Join(a, b) }
 
 // Concat3 is like [Concat2].
-func Concat3(a, b, c string) string { return a + b + c }
+func Concat3(a, b, c string) string { return scan.Join(a, b, c) }
 
 // Concat4 is like [Concat2].
-func Concat4(a, b, c, d string) string { return a + b + c + d }
+func Concat4(a, b, c, d string) string { return scan.Join(a, b, c, d) }
 
 // Locate returns the first position of part in s that is not before from, or 0.
 func Locate(part, s string, from int64) int64 {

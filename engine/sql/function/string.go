@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"flint/engine/scan"
 	"flint/engine/sql/builtin"
 	"flint/engine/sql/expr"
 	"flint/engine/sql/sqltype"
@@ -22,7 +23,7 @@ var (
 	repeat     = expr.Func2("repeat", builtin.Repeat)
 	startsWith = expr.Func2("startswith", strings.HasPrefix).Total()
 	endsWith   = expr.Func2("endswith", strings.HasSuffix).Total()
-	contains   = expr.Func2("contains", strings.Contains).Total()
+	contains   = expr.Func2("contains", scan.Contains).Total()
 	trim       = expr.Func2("trim", builtin.Trim).Total()
 
 	groupDouble  = expr.Maybe2("format_number", builtin.GroupDouble)
