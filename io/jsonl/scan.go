@@ -104,6 +104,12 @@ func (c *cursor) object(member func(key string) error) error {
 }
 
 func (c *cursor) key() (string, error) {
+	if s, i := c.s, c.i; i < len(s) && s[i] == '"' { // as machines write it
+		if end := plainUntil(s, i+1); end+1 < len(s) && s[end] == '"' && s[end+1] == ':' {
+			c.i = end + 2
+			return s[i+1 : end], nil
+		}
+	}
 	if c.peek() != '"' {
 		return "", c.expected("a key in double quotes")
 	}
@@ -155,6 +161,16 @@ func plainUntil(s string, i int) int {
 
 // quoted reads the string whose quote is next.
 func (c *cursor) quoted() (string, error) {
+	s, start := c.s, c.i+1
+	if end := plainUntil(s, start); end < len(s) && s[end] == '"' {
+		c.i = end + 1
+		return s[start:end], nil
+	}
+	return c.escaped()
+}
+
+// escaped is quoted for any string.
+func (c *cursor) escaped() (string, error) {
 	var unescaped []byte
 	for c.i++; ; {
 		s, start := c.s, c.i
@@ -162,9 +178,7 @@ func (c *cursor) quoted() (string, error) {
 		c.i = i
 		switch {
 		case i < len(s) && s[i] == '"':
-			if c.i++; unescaped == nil {
-				return s[start:i], nil
-			}
+			c.i++
 			return string(append(unescaped, s[start:i]...)), nil
 		case i+1 < len(s) && s[i] == '\\':
 			r, err := c.escape()

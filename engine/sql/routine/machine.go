@@ -33,7 +33,7 @@ type bytecode struct {
 	passes  uint8 // of a comparison: bits for less, equal and greater
 	target  int
 	a, b, c expr.Cell
-	size    int64 // in bits, of a sum
+	size    int64 // of a sum, in bits; or of a run of moves
 	call    func()
 }
 
@@ -54,6 +54,9 @@ const (
 	doMoveWide
 	doMoveString
 	doMoveBuffer
+	doMoveBools
+	doMoveWords
+	doMoveStrings
 	doCount
 	doEmit
 	doAdd
@@ -87,6 +90,7 @@ var (
 		sqltype.AsBool: doMoveBool, sqltype.AsInt: doMoveWord, sqltype.AsFloat: doMoveWord, sqltype.AsWide: doMoveWide,
 		sqltype.AsString: doMoveString, sqltype.AsBuffer: doMoveBuffer,
 	}
+	runs = map[sqltype.Rep]bytecodeKind{sqltype.AsBool: doMoveBools, sqltype.AsInt: doMoveWords, sqltype.AsFloat: doMoveWords, sqltype.AsString: doMoveStrings}
 )
 
 // newMachine returns a machine whose own records are those given.
@@ -138,7 +142,7 @@ func (m *machine) isFalse(o operand) bool {
 func cellOf[T any](p *T) expr.Cell { return expr.Cell{Base: new(unsafe.Pointer(p))} }
 
 func (m *machine) link(body []instruction) []bytecode {
-	body = straighten(body)
+	body = gatherMoves(straighten(body))
 	at, n := map[label]int{}, 0
 	for _, in := range body {
 		if in.Op == opLabel {
@@ -187,6 +191,9 @@ func (m *machine) translate(in instruction) bytecode {
 		if m.isFalse(in.Args[0]) {
 			return bytecode{kind: doClear, a: to}
 		}
+		if in.Index > 0 {
+			return bytecode{kind: runs[in.Result.Rep], a: to, b: args[0], size: int64(1 + in.Index)}
+		}
 		return bytecode{kind: moves[in.Result.Rep], a: to, b: args[0]}
 	case opCall:
 		if kind, ok := inline()[in.Symbol]; ok && (kind != doAdd || m.isConstant(in.Args[2])) {
@@ -220,6 +227,13 @@ func (m *machine) translate(in instruction) bytecode {
 		return bytecode{kind: doEmit, a: expr.Cell{Base: &m.places[in.Index]}}
 	}
 	return bytecode{kind: doJump}
+}
+
+func moveRun[T any](b *bytecode) {
+	to, from := unsafe.Pointer(expr.At[T](b.a)), unsafe.Pointer(expr.At[T](b.b))
+	for at, size := uintptr(0), unsafe.Sizeof(*new(T)); at < uintptr(b.size)*size; at += size {
+		*(*T)(unsafe.Add(to, at)) = *(*T)(unsafe.Add(from, at))
+	}
 }
 
 // run reports whether more rows are wanted.
@@ -279,6 +293,12 @@ func (m *machine) run(body []bytecode) bool {
 			*expr.At[string](b.a) = *expr.At[string](b.b)
 		case doMoveBuffer:
 			*expr.At[[]byte](b.a) = *expr.At[[]byte](b.b)
+		case doMoveBools:
+			moveRun[bool](b)
+		case doMoveWords:
+			moveRun[int64](b)
+		case doMoveStrings:
+			moveRun[string](b)
 		case doCount:
 			*expr.At[int64](b.a)++
 		case doEmit:
