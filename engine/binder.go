@@ -82,7 +82,7 @@ func (b *binder) compute(r *rdd, part *dag.Part) task.Node {
 		for range fused.steps {
 			part = part.Feeds[0].Parts[0]
 		}
-		input := fileop.Narrowed(b.part(part), fused.narrowing)
+		input := fileop.Pruned(fileop.Narrowed(b.part(part), fused.narrowing), fused.unread)
 		if how.step.Kind == program.Accumulate {
 			return op.Accumulate{Input: input, Type: b.typ(r.record), Func: b.fn(fused.entry), Zero: b.fn(how.entries[0])}
 		}

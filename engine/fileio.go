@@ -57,12 +57,14 @@ func (c call) read(input *files.Input, t reflect.Type, fixed bool) *rdd {
 func (r *rdd) Try(name string, record, f any, opts []plan.Option) plan.RDD {
 	c, out := r.newCall(name), pointee(record)
 	_, options := c.fileOptions(opts)
-	entry := program.Try(c.capture(f))
+	step := program.Step{Kind: program.Map, Bundle: c.capture(f)}
+	entry, narrowing, unread := program.Try(step.Bundle), program.Narrowing(step), program.Unread(step)
 	rejects := c.must(r.files.Rejects(r.work(), options))
 	return r.oneToOne(c, out, false, &recipe{
 		entries: []*program.Entry{entry},
 		bind: func(b *binder, part *dag.Part) task.Node {
-			return fileop.TryMap{Input: b.feed(part.Feeds[0]), Func: b.fn(entry), In: b.typ(r.record), Out: b.typ(out), Rejects: rejects.For(part.Index)}
+			input := fileop.Pruned(fileop.Narrowed(b.feed(part.Feeds[0]), narrowing), unread)
+			return fileop.TryMap{Input: input, Func: b.fn(entry), In: b.typ(r.record), Out: b.typ(out), Rejects: rejects.For(part.Index)}
 		},
 	})
 }

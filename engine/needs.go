@@ -172,6 +172,7 @@ type fusion struct {
 	entry *program.Entry
 	// narrowing is nil unless the steps take lines, and read only some of their fields.
 	narrowing *text.Narrowing
+	unread    uint64 // the fields that they do not read, if they take structs
 }
 
 // maxFused bounds a fusion, so that a lineage built by a long loop repeats a few small functions
@@ -188,7 +189,7 @@ func (r *rdd) fused() *fusion {
 	}
 	if r.fusion == nil || r.fusion.input != input {
 		slices.Reverse(steps)
-		r.fusion = &fusion{steps, input, program.Steps(steps...), program.Narrowing(steps...)}
+		r.fusion = &fusion{steps, input, program.Steps(steps...), program.Narrowing(steps...), program.Unread(steps...)}
 	}
 	return r.fusion
 }

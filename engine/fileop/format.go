@@ -42,6 +42,8 @@ type Format struct {
 	Charset text.Charset
 	// Narrowing, if set, lets a Text reader empty the fields of a line that nothing reads.
 	Narrowing *text.Narrowing
+	// Unread has a bit for each field of a struct that nothing reads.
+	Unread uint64
 
 	Dialect     csv.Dialect
 	Header      bool
@@ -83,12 +85,19 @@ func withValues(base record.Syntax) *record.Syntax {
 }
 
 func decimalScalar(s *record.Syntax) record.Scalar {
+	general := s.Number("Decimal", func(text string, p unsafe.Pointer) (err error) {
+		*(*value.Decimal)(p), err = value.ParseDecimal(text)
+		return err
+	})
 	return record.Scalar{
 		Kind: record.Number,
-		Parse: s.Number("Decimal", func(text string, p unsafe.Pointer) (err error) {
-			*(*value.Decimal)(p), err = value.ParseDecimal(text)
-			return err
-		}),
+		Parse: func(text string, p unsafe.Pointer) error {
+			if n, places, ok := record.Fixed(text); ok && s.DecimalMark != ',' {
+				*(*value.Decimal)(p) = value.NewDecimal(n, places)
+				return nil
+			}
+			return general(text, p)
+		},
 		Append: func(dst []byte, p unsafe.Pointer) ([]byte, error) { return (*value.Decimal)(p).AppendText(dst) },
 	}
 }
@@ -118,7 +127,7 @@ func dateScalar(s *record.Syntax) record.Scalar {
 // CSVOptions returns the format as package csv takes it.
 func (f *Format) CSVOptions(s *record.Syntax) csv.Options {
 	return csv.Options{Dialect: f.Dialect, Header: f.Header, SkipLines: f.SkipLines, Null: f.Null, Spreadsheet: f.Spreadsheet, Syntax: s,
-		ByPosition: f.ByPosition, ExactWidth: f.ExactWidth, ParseAll: f.ParseAll}
+		ByPosition: f.ByPosition, ExactWidth: f.ExactWidth, ParseAll: f.ParseAll, Unread: f.Unread}
 }
 
 // Typed reports whether reading needs the record type, which the other kinds fix themselves.

@@ -32,6 +32,15 @@ type Split struct {
 	Start, End int64
 }
 
+// Pruned returns a node, which may leave some fields of its structs unset if it is a scan.
+func Pruned(node task.Node, unread uint64) task.Node {
+	if scan, ok := node.(Scan); ok {
+		scan.Format.Unread = unread
+		return scan
+	}
+	return node
+}
+
 // Open implements task.Node.
 func (s Scan) Open(t *task.Task) (task.Stream, error) { return watchedScan{s, new(origin)}.Open(t) }
 

@@ -175,6 +175,24 @@ func Narrowing(steps ...Step) *text.Narrowing {
 	return nil
 }
 
+// Unread returns the fields that the steps are proved not to read of the structs that they take.
+func Unread(steps ...Step) (unread uint64) {
+	var read uint64
+	for _, step := range steps {
+		fn := step.Bundle.Func
+		switch {
+		case step.Kind == Accumulate:
+			return ^(read | fn.Members[1])
+		case step.Kind == Keep || len(fn.Params) > 2 || len(fn.Params) == 2 && step.Kind != Emit: // it takes the record's parts
+			return 0
+		}
+		if read |= fn.Members[0]; step.Kind != Filter {
+			return ^read
+		}
+	}
+	return 0
+}
+
 // useAfter returns what the steps do with the slice of strings that they take.
 func useAfter(steps []Step) (use capture.FieldUse) {
 	for _, step := range steps {

@@ -1,6 +1,8 @@
 package csv
 
 import (
+	"reflect"
+	"slices"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -16,7 +18,10 @@ type picker struct {
 	text.Picker
 	*decoder
 	*layout
-	rows *rows
+	rows      *rows
+	cells     []cell // those of the layout that matter
+	narrowing *text.Narrowing
+	keeps     bool // a record may hold the text of a cell
 	// fresh says that the constants hold pointers, which no two records may share.
 	fresh bool
 	// stale says that the parser has read a line, which may have had cells for the constants.
@@ -32,15 +37,31 @@ func (d *decoder) newPicker(r *rows, l *layout, value unsafe.Pointer) *picker {
 	}
 	p := &picker{Picker: text.Picker{Sep: r.Sep[0]}, decoder: d, layout: l, rows: r}
 	if !r.NoQuotes {
-		p.Stop = `"`
+		r.lines.Quote = `"`
 	}
-	for _, c := range l.cells {
-		p.Fields = append(p.Fields, text.Field{Index: c.index, Keep: c.Kind == record.Text || c.Kind == record.Nested})
+	p.cells = slices.DeleteFunc(slices.Clone(l.cells), d.canSkip)
+	for _, c := range p.cells {
+		p.Fields = append(p.Fields, text.Field{Index: c.index})
+		p.keeps = p.keeps || c.Kind == record.Text || c.Kind == record.Nested
 	}
+	p.narrowing = p.Narrowing()
 	for _, c := range l.constants {
 		p.fresh = p.fresh || c.Column.Indirect()
 	}
 	return p
+}
+
+// canSkip reports whether a cell is for a field that is not read, and that any text is good for.
+func (d *decoder) canSkip(c cell) bool {
+	if d.Unread == 0 || d.recordType.Kind() != reflect.Struct || c.Type != reflect.TypeFor[string]() {
+		return false
+	}
+	for i := range min(d.recordType.NumField(), 63) {
+		if f := d.recordType.Field(i); f.Offset <= c.Offset && c.Offset < f.Offset+f.Type.Size() {
+			return d.Unread>>i&1 != 0
+		}
+	}
+	return false
 }
 
 // bind stores the present line in a record, and reports whether it was a usual one.
@@ -50,7 +71,11 @@ func (p *picker) bind(value unsafe.Pointer) bool {
 	if p.credit = min(p.credit+1, most); !usual {
 		p.credit, p.stale = max(p.credit-penalty, -most), true
 	}
-	p.rows.lines.Lazy = p.credit > 0
+	if lines := p.rows.lines; p.credit <= 0 {
+		lines.Lazy, lines.Narrowing = false, nil
+	} else if lines.Lazy = !p.keeps; lines.Narrowing != p.narrowing {
+		lines.Narrowing = p.narrowing
+	}
 	return usual
 }
 

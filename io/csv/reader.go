@@ -27,6 +27,8 @@ type Options struct {
 	ExactWidth bool
 	// ParseAll turns off the picker, whose results are the same.
 	ParseAll bool
+	// Unread has a bit for each field of a struct that need not be set, though its cells must be good.
+	Unread uint64
 
 	Spreadsheet bool // when writing, keep text from being run as a formula
 }

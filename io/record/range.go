@@ -95,7 +95,7 @@ func ReadText(in *Range, value unsafe.Pointer, line *string) (more bool, err err
 			}
 			continue
 		}
-		*line = lines.Text()
+		*line = lines.Narrowed()
 		if in.Rows++; !in.Emit(value) {
 			return false, nil
 		}

@@ -68,6 +68,7 @@ type Decoded struct {
 	undecoded *gbDecoder
 	trails    []uint64 // if undecoded is set, the bitmap of the second bytes of characters
 	doubtful  []uint64 // and those whose pairs must be looked up
+	pairs     []uint32 // where the second bytes lie
 
 	spare   []byte // storage that decoders reuse
 	checked int    // length of Text at the last call of AddFault

@@ -57,17 +57,34 @@ func NewGB(table []byte) (Decoder, error) {
 const stride = 32
 
 func (d *gbDecoder) decode(out *Decoded, src []byte) error {
-	if out.lazy && d.findTrails(out, src) {
+	switch {
+	case !out.lazy && !vector.Accelerated() || !d.findTrails(out, src):
+		d.decodeAny(out, src)
+	case out.lazy:
 		out.Text, out.undecoded = src, d
-	} else {
-		d.decodeAll(out, src)
+	default:
+		d.decodePairs(out, src)
 	}
 	return nil
 }
 
-func (d *gbDecoder) decodeAll(out *Decoded, src []byte) {
+// decodePairs decodes what findTrails has passed.
+func (d *gbDecoder) decodePairs(out *Decoded, src []byte) {
+	out.pairs = vector.Positions(out.pairs[:0], out.trails)
+	out.Grow(len(src) + len(out.pairs) + 2*stride)
+	read, written := vector.DecodePairs(out.Text[:cap(out.Text)], src, out.pairs, &d.pairs)
+	out.Text = out.Text[:written]
+	d.appendAny(out, src, read)
+}
+
+// decodeAny decodes a block that may hold faults, or characters of one high byte or of four.
+func (d *gbDecoder) decodeAny(out *Decoded, src []byte) {
 	out.Grow(len(src) + len(src)/2 + stride)
-	for i := 0; i < len(src); {
+	d.appendAny(out, src, 0)
+}
+
+func (d *gbDecoder) appendAny(out *Decoded, src []byte, from int) {
+	for i := from; i < len(src); {
 		n := len(out.Text)
 		read, written := d.run(out.Text[n:cap(out.Text)], src[i:])
 		out.Text = out.Text[:n+written]
@@ -138,25 +155,6 @@ func (d *gbDecoder) findTrails(out *Decoded, src []byte) bool {
 		}
 	}
 	return true
-}
-
-// appendChecked appends the decoding of whole characters that findTrails has passed. It needs room
-// for half as much again as src, and a byte.
-func (d *gbDecoder) appendChecked(dst []byte, src string) []byte {
-	n := len(dst)
-	dst = dst[:cap(dst)]
-	for i := 0; i < len(src); i++ {
-		if c := src[i]; c < utf8.RuneSelf {
-			dst[n] = c
-			n++
-		} else {
-			i++
-			entry := d.pairs[int(c&0x7F)<<8|int(src[i])]
-			binary.LittleEndian.PutUint32(dst[n:], entry)
-			n += int(entry >> 24)
-		}
-	}
-	return dst[:n]
 }
 
 // one decodes the character at the start of src. Its size is 0 if the bytes are invalid.

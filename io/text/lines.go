@@ -15,8 +15,9 @@ type blockLines struct {
 	count            int // lines cut so far
 	// Where each line ends, and the last byte of its ending. They are one slice if the block has no CR.
 	ends, lasts []uint32
+	unended     bool // the last line has no ending
 
-	lf, cr         []uint64
+	lf, cr         []uint64 // lf marks the lasts
 	endsOf, lastOf []uint32 // storage
 }
 
@@ -36,12 +37,12 @@ func (l *blockLines) reset(block string) {
 		ends = l.cr
 		pairUp(l.cr, l.lf)
 	}
-	unended := block != "" && block[len(block)-1] != '\n' && block[len(block)-1] != '\r'
-	if l.endsOf = vector.Positions(l.endsOf[:0], ends); !hasCR && !unended {
+	l.unended = block != "" && block[len(block)-1] != '\n' && block[len(block)-1] != '\r'
+	if l.endsOf = vector.Positions(l.endsOf[:0], ends); !hasCR && !l.unended {
 		l.ends, l.lasts = l.endsOf, l.endsOf
 		return
 	}
-	if l.lastOf = vector.Positions(l.lastOf[:0], l.lf); unended {
+	if l.lastOf = vector.Positions(l.lastOf[:0], l.lf); l.unended {
 		l.endsOf, l.lastOf = append(l.endsOf, uint32(len(block))), append(l.lastOf, uint32(len(block)-1))
 	}
 	l.ends, l.lasts = l.endsOf, l.lastOf

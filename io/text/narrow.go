@@ -22,6 +22,7 @@ type narrower struct {
 	gb      *gbDecoder // of whole, unless that is UTF-8
 	text    []byte
 	decoded Decoded
+	vector  vector.Narrower
 	useless bool // too little is left out to repay the work
 }
 
@@ -43,19 +44,30 @@ type chunk [2][16]byte
 const chunkSize = int(unsafe.Sizeof(chunk{}))
 
 // narrowBlock replaces the lines of the present block, none of which has been cut.
-func (s *Scanner) narrowBlock() {
-	n, sep := &s.narrow, s.Narrowing.Sep
-	s.makeIndex(sep)
-	n.whole, s.lines, n.gb = s.lines, n.whole, s.decoded.undecoded
-	n.text = slices.Grow(n.text[:0], len(n.whole.block)+1+chunkSize)
-	text := n.text[:narrowLines(&n.text[:1][0], &n.whole, s.index.seps, sep, runsOf(s.Narrowing.Fields))]
-	n.useless = len(text) > len(n.whole.block)*2/3
-	if n.gb != nil && !vector.IsASCII(view(text)) {
-		n.gb.decodeAll(&n.decoded, text)
+func (s *Scanner) narrowBlock() error {
+	n, want := &s.narrow, s.Narrowing
+	s.markSeparators(want.Sep)
+	n.whole, s.lines, n.gb, s.decoded.undecoded = s.lines, n.whole, s.decoded.undecoded, nil
+	whole := &n.whole
+	n.text = slices.Grow(n.text[:0], len(whole.block)+2*chunkSize)[:len(whole.block)+2*chunkSize]
+	size, done := 0, false
+	if whole.next == 0 && !whole.unended {
+		size, done = n.vector.Narrow(n.text, whole.block, s.index.bitmap, whole.lf, want.Fields)
+	}
+	if !done {
+		s.index.locate()
+		size = narrowLines(&n.text[0], whole, s.index.seps, want.Sep, runsOf(want.Fields))
+	}
+	text := n.text[:size]
+	if n.useless = size > len(whole.block)*2/3; n.gb != nil && !vector.IsASCII(view(text)) {
+		if err := n.gb.decode(&n.decoded, text); err != nil {
+			return err
+		}
 		text = n.decoded.Text
 	}
-	s.decoded.undecoded, s.borrowed = nil, false
-	s.lines.reset(strings.Clone(view(text)))
+	s.index.reset()
+	s.lines.reset(view(text))
+	return nil
 }
 
 // narrowLines writes the lines, each ended by LF, and returns their size. seps ends with a sentinel.
@@ -101,18 +113,30 @@ func repeat(to unsafe.Pointer, at int, word uint64, n int) int {
 	return at + n
 }
 
-// wholeText is Text with no field left out.
-func (s *Scanner) wholeText() string {
+// whole returns the lines of the present block with no field left out, at the present one.
+func (s *Scanner) whole() *blockLines {
 	if !s.narrowed {
-		return s.Text()
+		return &s.lines
 	}
 	whole := &s.narrow.whole
 	for whole.count < s.lines.count {
 		whole.cut()
 	}
-	line := whole.block[whole.start:whole.end]
-	if gb := s.narrow.gb; gb != nil {
-		return string(gb.appendChecked(make([]byte, 0, len(line)*3/2+1), line))
-	}
-	return strings.Clone(line)
+	return whole
 }
+
+// keep returns a part of the whole block as UTF-8 that stays valid for ever.
+func (s *Scanner) keep(part string) string {
+	switch n := &s.narrow; {
+	case s.narrowed && n.gb != nil:
+		var decoded Decoded
+		n.gb.decodeAny(&decoded, unsafe.Slice(unsafe.StringData(part), len(part)))
+		return view(decoded.Text)
+	case s.narrowed || s.borrowed:
+		return strings.Clone(part)
+	}
+	return part
+}
+
+// Narrowed is Text, with the fields left out that Narrowing allows. The Scanner is not Lazy.
+func (s *Scanner) Narrowed() string { return s.lines.block[s.lines.start:s.lines.end] }

@@ -10,16 +10,26 @@ import (
 
 // A Picker says which fields of a line are wanted, and receives them.
 type Picker struct {
-	Sep    byte   // an ASCII character
-	Stop   string // lines that hold this are not picked; empty, or an ASCII character below '0'
+	Sep    byte // an ASCII character
 	Fields []Field
 }
 
 // Field is a field of a line.
 type Field struct {
 	Index int
-	Keep  bool   // Text must stay valid for ever, and not only until the next line
-	Text  string // set by Pick
+	Text  string // set by Pick; valid for ever unless the Scanner is Lazy
+}
+
+// Narrowing returns what p needs of a line, or nil if that cannot be said.
+func (p *Picker) Narrowing() *Narrowing {
+	n := &Narrowing{Sep: p.Sep}
+	for _, f := range p.Fields {
+		if f.Index >= 64 {
+			return nil
+		}
+		n.Fields |= 1 << f.Index
+	}
+	return n
 }
 
 // index is where a Picker's characters lie in the present block. It is made when first needed.
@@ -28,12 +38,12 @@ type index struct {
 	seps   []uint32 // and then a sentinel
 	made   bool
 	next   int // seps before this lie in earlier lines
-	stopAt int // the next Stop, or the end of the block, once it is not behind the present line
+	stopAt int // the next Quote, or the end of the block, once it is not behind the present line
 }
 
 func (x *index) reset() { x.made, x.next, x.stopAt = false, 0, -1 }
 
-func (s *Scanner) makeIndex(sep byte) {
+func (s *Scanner) markSeparators(sep byte) {
 	x := &s.index
 	x.bitmap = bitmapOf(x.bitmap, s.lines.block)
 	vector.Equal(x.bitmap, s.lines.block, sep)
@@ -42,6 +52,9 @@ func (s *Scanner) makeIndex(sep byte) {
 			x.bitmap[i] &^= trails
 		}
 	}
+}
+
+func (x *index) locate() {
 	x.seps, x.made = append(vector.Positions(x.seps[:0], x.bitmap), math.MaxUint32), true
 }
 
@@ -57,20 +70,21 @@ func countBefore(seps []uint32, end uint32, likely int) (n int) {
 }
 
 // Pick sets the fields of p from the present line, and reports whether it has so many in all, and
-// something besides white space in them. It passes over a line that holds p.Stop, or that is in a block
-// with invalid bytes. Only the wanted fields are copied or decoded. A Scanner serves one Picker.
+// something besides white space in them. It passes over a line that holds s.Quote, or that is in a block
+// with invalid bytes. A Scanner serves one Picker.
 func (s *Scanner) Pick(p *Picker, width int) bool {
 	x, block, start, end := &s.index, s.lines.block, s.lines.start, s.lines.end
 	if x.stopAt < start {
-		if x.stopAt = len(block); p.Stop != "" {
-			x.stopAt = start + indexUnit(block[start:], p.Stop)
+		if x.stopAt = len(block); s.Quote != "" {
+			x.stopAt = start + indexUnit(block[start:], s.Quote)
 		}
 	}
-	if x.stopAt < end || len(s.faults) > 0 || !visible(block[start:end], p.Sep) {
+	if x.stopAt < end || len(s.faults) > 0 || !visible(block[start:end], p.Sep) && !s.wholeVisible(p.Sep) {
 		return false
 	}
 	if !x.made {
-		s.makeIndex(p.Sep)
+		s.markSeparators(p.Sep)
+		x.locate()
 	}
 	for int(x.seps[x.next]) < start {
 		x.next++
@@ -80,66 +94,29 @@ func (s *Scanner) Pick(p *Picker, width int) bool {
 	if x.next += n; n != width-1 {
 		return false
 	}
-	text, undecoded := unsafe.Pointer(unsafe.StringData(block)), s.decoded.undecoded != nil
+	text := unsafe.Pointer(unsafe.StringData(block))
 	for i := range p.Fields {
 		f, from := &p.Fields[i], start
 		if f.Index > 0 {
 			from = int(seps[f.Index-1]) + 1
 		}
-		size := min(int(seps[f.Index]), end) - from
-		switch f.Text = unsafe.String((*byte)(unsafe.Add(text, min(from, end-1))), size); {
-		case undecoded && s.holdsPair(from, from+size):
-			f.Text = s.copy(f.Text)
-		case !f.Keep || !s.borrowed:
-		case size <= chunkSize && from+chunkSize <= len(block) && cap(s.kept)-len(s.kept) >= chunkSize:
-			room := unsafe.Add(unsafe.Pointer(unsafe.SliceData(s.kept)), len(s.kept))
-			*(*chunk)(room) = *(*chunk)(unsafe.Add(text, from)) // a move of a fixed size needs no call
-			s.kept, f.Text = s.kept[:len(s.kept)+size], unsafe.String((*byte)(room), size)
-		default:
-			f.Text = s.copy(f.Text)
-		}
+		f.Text = unsafe.String((*byte)(unsafe.Add(text, min(from, len(block)-1))), min(int(seps[f.Index]), end)-from)
 	}
 	return true
 }
 
-// holdsPair reports whether a part of an undecoded block may be more than ASCII.
-func (s *Scanner) holdsPair(from, to int) bool {
-	trails := s.decoded.trails
-	return to-from > 56 || from/64+1 >= len(trails) ||
-		// One load, wherever the words part; both processors are little-endian.
-		*(*uint64)(unsafe.Add(unsafe.Pointer(&trails[0]), from>>3))>>(from&7)&(1<<((to-from)&63)-1) != 0
-}
-
-// visible reports whether a line surely holds something besides white space and sep.
+// visible reports whether a line, in UTF-8 or GBK, surely holds something besides white space and sep.
 func visible(line string, sep byte) bool {
+	const chinese = 0xE4 // no space has so high a byte
 	for _, c := range []byte(line) {
-		if c > ' ' && c < utf8.RuneSelf && c != sep {
+		if c > ' ' && c < utf8.RuneSelf && c != sep || c >= chinese {
 			return true
 		}
 	}
 	return false
 }
 
-// keep returns a part of the present block as UTF-8 that stays valid for ever.
-func (s *Scanner) keep(part string) string {
-	if !s.borrowed {
-		return part
-	}
-	return s.copy(part)
-}
-
-// keptSize is how many bytes of copies share an allocation.
-const keptSize = 32 << 10
-
-func (s *Scanner) copy(part string) string {
-	if room := len(part) + len(part)/2 + 1; cap(s.kept)-len(s.kept) < room {
-		s.kept = make([]byte, 0, max(room, keptSize))
-	}
-	at := len(s.kept)
-	if gb := s.decoded.undecoded; gb != nil {
-		s.kept = gb.appendChecked(s.kept, part)
-	} else {
-		s.kept = append(s.kept, part...)
-	}
-	return view(s.kept[at:])
+func (s *Scanner) wholeVisible(sep byte) bool {
+	l := s.whole()
+	return visible(l.block[l.start:l.end], sep)
 }

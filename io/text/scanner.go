@@ -51,11 +51,13 @@ var bufferPool = sync.Pool{New: func() any { return new(buffers) }}
 type Scanner struct {
 	// Progress, if set, is told the bytes of each block of the range as it is reached.
 	Progress func(bytes int)
-	// Lazy says that most lines will be read by Pick. Later blocks are then checked, but neither
-	// copied nor, where their encoding allows, decoded.
+	// These apply from the next block on.
+	// Lazy says that no line is kept but through Text, so that blocks need not be copied.
 	Lazy bool
-	// Narrowing, if set, lets Text leave out the fields that do not matter.
+	// Narrowing, if set, lets Narrowed, Each and Pick leave out the fields that do not matter.
 	Narrowing *Narrowing
+	// Quote, if not empty, keeps the blocks that hold it whole.
+	Quote string
 
 	file    *File
 	charset Charset
@@ -74,9 +76,8 @@ type Scanner struct {
 	faults   []Fault // those not before the present line
 	before   int     // lines in earlier blocks; negative if unknown
 
-	narrowed bool   // lines cuts a block that lacks some fields
-	borrowed bool   // lines cuts a block that will be overwritten
-	kept     []byte // copies from such blocks, which never are
+	narrowed bool // lines cuts a block that lacks some fields
+	borrowed bool // lines cuts a block that will be overwritten
 }
 
 // Scan opens the range [start, end). The caller closes the Scanner.
@@ -281,8 +282,8 @@ func (s *Scanner) measureBlock() (int, error) {
 }
 
 func (s *Scanner) decodeBlock() error {
-	raw, narrow := s.raw[:s.size], s.Narrowing != nil && !s.narrow.useless
-	s.decoded.Faults, s.decoded.lazy, s.decoded.undecoded = s.decoded.Faults[:0], s.Lazy || narrow, nil
+	raw, narrow := s.raw[:s.size], s.Narrowing != nil && !s.narrow.useless && (s.Quote == "" || !strings.Contains(view(s.raw[:s.size]), s.Quote))
+	s.decoded.Faults, s.decoded.lazy, s.decoded.undecoded = s.decoded.Faults[:0], narrow, nil
 	if err := s.decode(&s.decoded, raw); err != nil {
 		return err
 	}
@@ -294,18 +295,21 @@ func (s *Scanner) decodeBlock() error {
 		s.lines.next = len(BOM)
 	}
 	if s.narrowed {
-		s.narrowBlock()
-	} else if !s.borrowed {
+		if err := s.narrowBlock(); err != nil {
+			return err
+		}
+	}
+	if !s.borrowed {
 		s.lines.block = strings.Clone(s.lines.block)
 	}
 	return nil
 }
 
-// Each sets *line to the Text of each line that is left in the present block, and emits a record that
+// Each sets *line to the Narrowed text of each line that is left in the present block, and emits a record that
 // holds it, until emit wants no more. It returns how many it gave. A block with invalid bytes is left to Scan.
 func (s *Scanner) Each(line *string, record unsafe.Pointer, emit func(unsafe.Pointer) bool) (n int, more bool) {
 	l := &s.lines
-	if len(s.faults) > 0 || s.borrowed || s.base >= s.end {
+	if len(s.faults) > 0 || s.base >= s.end {
 		return 0, true
 	}
 	block, before := unsafe.Pointer(unsafe.StringData(l.block)), l.count
@@ -316,12 +320,18 @@ func (s *Scanner) Each(line *string, record unsafe.Pointer, emit func(unsafe.Poi
 	return l.count - before, more
 }
 
-// Text returns the present line, without its ending. It stays valid for ever, and keeps its whole
+// Text returns the present line, without its ending. It stays valid for ever, and may keep its whole
 // block in memory.
-func (s *Scanner) Text() string { return s.keep(s.lines.block[s.lines.start:s.lines.end]) }
+func (s *Scanner) Text() string {
+	l := s.whole()
+	return s.keep(l.block[l.start:l.end])
+}
 
 // Ending returns what ends the present line: LF, CRLF, CR or, at the end of the file, nothing.
-func (s *Scanner) Ending() string { return s.keep(s.lines.block[s.lines.end:s.lines.next]) }
+func (s *Scanner) Ending() string {
+	l := s.whole()
+	return s.keep(l.block[l.end:l.next])
+}
 
 func (s *Scanner) locate() *cutter {
 	for s.rawLines.count < s.lines.count {
@@ -351,7 +361,7 @@ func (s *Scanner) Errorf(format string, args ...any) *Error {
 // Reject returns the present line as a bad record.
 func (s *Scanner) Reject(reason string) *BadRecord {
 	line, _ := s.Raw()
-	return &BadRecord{Error: *s.Errorf("%s", reason), Start: s.Offset(), Raw: slices.Clone(line), Text: []byte(s.wholeText())}
+	return &BadRecord{Error: *s.Errorf("%s", reason), Start: s.Offset(), Raw: slices.Clone(line), Text: []byte(s.Text())}
 }
 
 // Invalid returns the present line as a bad record if it is not valid in its encoding, or nil.

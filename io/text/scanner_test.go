@@ -198,7 +198,9 @@ func TestLazyScansFindTheSameInEveryPair(t *testing.T) {
 				t.Fatal(err)
 			}
 			defer s.Close()
-			s.Lazy = lazy
+			if lazy {
+				s.Narrowing = &text.Narrowing{Sep: '\t'}
+			}
 			s.Scan()
 			return s.Text(), s.Invalid() == nil
 		}
@@ -250,6 +252,46 @@ func BenchmarkScanGBK(b *testing.B) {
 			b.Fatal(err)
 		}
 		for s.Scan() {
+		}
+		s.Close()
+	}
+}
+
+func TestNarrowedLinesKeepTheWantedFields(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for round := range 400 {
+		encoding, pieces := "utf-8", []string{"", "a", "12.5", " ", "上海", strings.Repeat("x", 70)}
+		if round%2 == 0 {
+			encoding, pieces[4] = "gbk", "\x83\x7C\xC9\xCF"
+		}
+		var content strings.Builder
+		for range r.IntN(200) {
+			for field := range []int{12, 12, 12, 1, 2, 70, 150}[r.IntN(7)] {
+				content.WriteString(strings.Repeat("|", min(field, 1)) + pieces[r.IntN(len(pieces)-r.IntN(2))])
+			}
+			content.WriteString([]string{"\n", "\r\n", "\r"}[r.IntN(1+round%3)])
+		}
+		file := texttest.File(content.String()[:content.Len()-min(r.IntN(2), content.Len())], encoding, 64<<r.IntN(9))
+		want, _ := scan(file, 0, text.ToEnd)
+		s, err := file.Scan(0, text.ToEnd)
+		if err != nil {
+			t.Fatal(err)
+		}
+		fields := r.Uint64() & r.Uint64() & r.Uint64() >> r.IntN(64)
+		s.Narrowing = &text.Narrowing{Sep: '|', Fields: fields}
+		for i, line := range want {
+			if !s.Scan() || s.Text() != line.Text {
+				t.Fatalf("line %d is not %q", i, line.Text)
+			}
+			got, all := strings.Split(s.Narrowed(), "|"), strings.Split(line.Text, "|")
+			for j := range all {
+				if len(got) != len(all) || got[j] != all[j] && (fields>>j&1 != 0 || len(all) == 1 || got[j] != "") {
+					t.Fatalf("fields %b of %q are %q", fields, line.Text, s.Narrowed())
+				}
+			}
+		}
+		if s.Scan() {
+			t.Fatalf("%q follows the last line", s.Text())
 		}
 		s.Close()
 	}

@@ -1,5 +1,7 @@
 package vector
 
+import "slices"
+
 // Bytes is a set of bytes: those whose high half is in High and whose low half is in Low.
 // Bit i of each stands for the half byte i.
 type Bytes struct{ High, Low uint16 }
@@ -64,4 +66,18 @@ func trailsOf(high, carried uint64) (trails, carry uint64) {
 	high &^= carried
 	leads := ((high<<1 | odd) - high ^ odd) & high
 	return leads<<1 | carried, leads >> 63
+}
+
+// DecodePairs starts to decode a text of ASCII and pairs, whose second bytes lie at trails, and returns
+// how far it has come in both. It goes from pair to pair, and copies what lies between by moves of a fixed
+// size, so that it takes no branch on how long a run of either is. table holds UTF-8 in the low three
+// bytes and its length in the top one, by a pair's low 15 bits. dst has room for a byte more than
+// src for each pair, and 64 besides.
+func DecodePairs(dst, src []byte, trails []uint32, table *[1 << 15]uint32) (read, written int) {
+	n, _ := slices.BinarySearch(trails, uint32(max(len(src)-64, 0))) // a move from a later one could pass the end
+	if !accelerated || n == 0 {
+		return 0, 0
+	}
+	_ = dst[len(src)+len(trails)+63]
+	return int(trails[n-1]) + 1, decodePairsFast(&dst[0], &src[0], trails[:n], table)
 }

@@ -40,6 +40,19 @@ func positionsWide(dst *uint32, bitmap []uint64, base uint32) (n int)
 //go:noescape
 func fieldsWide(text string, sep byte, want uint64) (starts, ends uint64, n int)
 
+// lineEndsWide sets a bit of fields for each field that ends a line, and returns the number of all.
+//
+//go:noescape
+func lineEndsWide(fields, seps, lasts *uint64, words int) (count int)
+
+// compressWide copies the separators, the ends of lines, and the fields whose bits are set.
+//
+//go:noescape
+func compressWide(dst *byte, text string, fields, seps, lasts *uint64) (size int)
+
+//go:noescape
+func decodePairsFast(dst, src *byte, trails []uint32, table *[1 << 15]uint32) (written int)
+
 // unpackFast unpacks groups of eight numbers, and reads 16 bytes from the middle of each.
 //
 //go:noescape

@@ -168,6 +168,87 @@ TEXT ·fieldsWide(SB), NOSPLIT, $0-56
 	MOVQ         DX, n+48(FP)
 	RET
 
+// func lineEndsWide(fields, seps, lasts *uint64, words int) (count int)
+TEXT ·lineEndsWide(SB), NOSPLIT, $0-40
+	MOVQ fields+0(FP), DI
+	MOVQ seps+8(FP), SI
+	MOVQ lasts+16(FP), R8
+	MOVQ words+24(FP), BX
+	XORL CX, CX
+
+word:
+	MOVQ    (R8), AX
+	MOVQ    (SI), DX
+	ORQ     AX, DX
+	PEXTQ   DX, AX, AX
+	POPCNTQ DX, DX
+	MOVQ    CX, R9
+	SHRQ    $6, R9
+	SHLXQ   CX, AX, R10
+	ORQ     R10, (DI)(R9*8)
+
+	// What passes the end of that word starts the next. Two shifts, since one cannot be by 64.
+	MOVQ  CX, R10
+	NOTQ  R10
+	SHRQ  $1, AX
+	SHRXQ R10, AX, AX
+	MOVQ  AX, 8(DI)(R9*8)
+	ADDQ  DX, CX
+	ADDQ  $8, SI
+	ADDQ  $8, R8
+	DECQ  BX
+	JNZ   word
+	MOVQ  CX, count+32(FP)
+	RET
+
+// func compressWide(dst *byte, text string, fields, seps, lasts *uint64) (size int)
+TEXT ·compressWide(SB), NOSPLIT, $0-56
+	MOVQ dst+0(FP), DI
+	MOVQ text_base+8(FP), SI
+	MOVQ text_len+16(FP), BX
+	MOVQ fields+24(FP), R11
+	MOVQ seps+32(FP), R12
+	MOVQ lasts+40(FP), R8
+	XORL CX, CX
+
+word:
+	// AX becomes the bits of the fields from the one in which the word starts.
+	MOVQ  CX, R9
+	SHRQ  $6, R9
+	SHRXQ CX, (R11)(R9*8), AX
+	MOVQ  8(R11)(R9*8), R10
+	MOVQ  CX, R9
+	NOTQ  R9
+	ADDQ  R10, R10
+	SHLXQ R9, R10, R10
+	ORQ   R10, AX
+
+	// Taking the start of each wanted field from its end leaves the bits between.
+	MOVQ    (R12), DX
+	ORQ     (R8), DX
+	LEAQ    1(DX)(DX*1), R9
+	PDEPQ   R9, AX, R9
+	PDEPQ   DX, AX, AX
+	SUBQ    R9, AX
+	ORQ     DX, AX
+	POPCNTQ DX, DX
+	ADDQ    DX, CX
+
+	KMOVQ       AX, K1
+	VMOVDQU8.Z  (SI), K1, Z16
+	VPCOMPRESSB Z16, K1, Z16
+	VMOVDQU8    Z16, (DI)
+	POPCNTQ     AX, AX
+	ADDQ        AX, DI
+	ADDQ        $64, SI
+	ADDQ        $8, R12
+	ADDQ        $8, R8
+	SUBQ        $64, BX
+	JG          word
+	SUBQ        dst+0(FP), DI
+	MOVQ        DI, size+48(FP)
+	RET
+
 // func unpackFast(u *Unpacker, dst *uint32, src *byte, groups int) (greatest uint32)
 TEXT ·unpackFast(SB), NOSPLIT, $0-36
 	MOVQ         u+0(FP), AX
@@ -327,6 +408,45 @@ word:
 	SUBQ $64, BX
 	JNZ  word
 	MOVQ R9, carry+48(FP)
+	VZEROUPPER
+	RET
+
+// func decodePairsFast(dst, src *byte, trails []uint32, table *[1 << 15]uint32) (written int)
+TEXT ·decodePairsFast(SB), NOSPLIT, $0-56
+	MOVQ dst+0(FP), DI         // less the bytes read, so that AX indexes both
+	MOVQ src+8(FP), SI
+	MOVQ trails_base+16(FP), R8
+	MOVQ trails_len+24(FP), BX
+	MOVQ table+40(FP), R9
+	XORL AX, AX
+
+pair:
+	MOVL (R8), CX
+
+ascii:
+	VMOVDQU (SI)(AX*1), Y0
+	VMOVDQU 32(SI)(AX*1), Y1
+	VMOVDQU Y0, (DI)(AX*1)
+	VMOVDQU Y1, 32(DI)(AX*1)
+	ADDQ    $64, AX
+	CMPQ    AX, CX
+	JB      ascii
+	MOVWLZX -1(SI)(CX*1), DX
+	ROLW    $8, DX
+	MOVL    -0x20000(R9)(DX*4), DX
+	MOVL    DX, -1(DI)(CX*1)
+	LEAQ    1(CX), AX
+	CMPL    DX, $0x03000000
+	JB      next               // rarely, and the next stores need not wait to know
+	INCQ    DI
+
+next:
+	ADDQ $4, R8
+	DECQ BX
+	JNZ  pair
+	ADDQ AX, DI
+	SUBQ dst+0(FP), DI
+	MOVQ DI, written+48(FP)
 	VZEROUPPER
 	RET
 

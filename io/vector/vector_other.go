@@ -13,3 +13,6 @@ func validFast(*pairTables, []byte) bool               { return false }
 func pairsFast(_ *Pairs, _, _ *uint64, _ string, _ uint64) uint64       { return 0 }
 func fieldsWide(string, byte, uint64) (uint64, uint64, int)             { return 0, 0, 0 }
 func unsnappyFast(_ *[256]snappyStep, _, _ []byte, d, s int) (int, int) { return d, s }
+func lineEndsWide(_, _, _ *uint64, _ int) int                           { return 0 }
+func compressWide(_ *byte, _ string, _, _, _ *uint64) int               { return 0 }
+func decodePairsFast(_, _ *byte, _ []uint32, _ *[1 << 15]uint32) int    { return 0 }

@@ -159,6 +159,15 @@ func (c *compiler) add(pl *plan, t reflect.Type, off uintptr) (err *UnsupportedE
 			return nil
 		}
 		if o.elem, err = c.compile(t.Elem()); err == nil && !o.elem.raw {
+			if t.Len() <= 8 && t.Elem().Kind() != reflect.Array && o.elem.scalars { // as a struct of them is
+				for i := range uintptr(t.Len()) {
+					for _, part := range o.elem.ops {
+						part.off += off + i*o.elem.size
+						pl.ops = append(pl.ops, part)
+					}
+				}
+				return nil
+			}
 			o.kind, o.n = opArray, t.Len()
 		}
 	case kind == reflect.Slice:

@@ -67,6 +67,8 @@ type Func struct {
 	Reads FieldUse
 	// Line says what it does with its first parameter, if that is a string.
 	Line LineUse
+	// Members holds the fields that it reads of its first two parameters, if those are structs.
+	Members [2]uint64
 }
 
 // A Type is the source of a type.

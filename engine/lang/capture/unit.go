@@ -136,7 +136,8 @@ func (s *shape) hasEnv() bool { return len(s.values) > 0 || s.splits }
 func (s *shape) print() *unit {
 	p, root := s.c.newPrinter(), s.members[0]
 	s.splits = s.c.rewrites && p.returnsSplit(root)
-	fn := &Func{Name: root.mark(), Fields: len(s.values), Variadic: root.sig.Variadic(), Splits: s.splits, Reads: p.parameterUse(root), Line: p.lineUse(root)}
+	fn := &Func{Name: root.mark(), Fields: len(s.values), Variadic: root.sig.Variadic(), Splits: s.splits, Reads: p.parameterUse(root), Line: p.lineUse(root),
+		Members: [2]uint64{p.membersRead(root, 0), p.membersRead(root, 1)}}
 	// The depth reaches the records of func(in func(yield func(T) bool)).
 	const depth = 2
 	for v := range root.sig.Params().Variables() {
