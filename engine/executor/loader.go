@@ -54,12 +54,17 @@ import (
 )
 
 func Register(p *task.Program) {
-	_ = flint.Descending()
 	p.Type("pair", new(flint.Pair[string, int]))
 }`
 
 // Warm leaves any error for the first real program to meet.
 func (l *loader) Warm() { _, _ = l.interpret(typical) }
+
+func (l *loader) WarmMore() {
+	if l.session != nil {
+		l.session.Warm()
+	}
+}
 
 func (l *loader) Load(source string) (*task.Program, error) {
 	if source == "" || source == OnlyBytecode {

@@ -1,8 +1,6 @@
 package worker
 
 import (
-	"cmp"
-	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
@@ -106,15 +104,16 @@ const (
 	roomy = 512 << 20
 )
 
-// settle runs warm, nearly all of whose allocations stay, and collects once while nobody waits.
-// Otherwise that collection would fall in the first task.
-func (m *monitor) settle(warm func()) {
-	debug.SetGCPercent(-1)
-	warm()
+// uncollected runs warm, nearly all of whose allocations stay.
+func (m *monitor) uncollected(warm func()) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.tune(cmp.Or(m.limit, 1<<30))
-	runtime.GC()
+	if m.limit == 0 {
+		m.tune(1 << 30) // which collects, and is quickest now
+	}
+	debug.SetGCPercent(-1)
+	warm()
+	debug.SetGCPercent(m.percent)
 }
 
 // watch reports the progress of the task that has this meter.

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"flint/engine/shared"
 	"flint/engine/task"
@@ -16,8 +17,9 @@ import (
 
 // Loader is where a worker gets its programs.
 type Loader interface {
-	// Warm does ahead of time what the first Load would do.
+	// Warm does ahead of time what the first Load would do. WarmMore does what only some tasks need.
 	Warm()
+	WarmMore()
 	// Load returns the program for a stage's source.
 	Load(source string) (*task.Program, error)
 	// LimitStack gives the size beyond which a stack ends the process.
@@ -39,6 +41,7 @@ func Main(register func(*task.Program)) {
 type compiled struct{ program *task.Program }
 
 func (compiled) Warm()                                {}
+func (compiled) WarmMore()                            {}
 func (c compiled) Load(string) (*task.Program, error) { return c.program, nil }
 func (compiled) LimitStack(bytes int)                 { debug.SetMaxStack(bytes) }
 func (compiled) Wear() (used, spent bool)             { return false, false }
@@ -98,7 +101,7 @@ func (w *Worker) Serve(loader Loader) {
 			w.Quit(task.FailureOf(fmt.Errorf("the worker cannot read its task: %w", err)))
 		}
 		if order.Warm {
-			w.monitor.settle(loader.Warm)
+			w.warm()
 			continue
 		}
 		done, result := w.run(&order)
@@ -107,6 +110,20 @@ func (w *Worker) Serve(loader Loader) {
 			w.Quit(task.FailureOf(fmt.Errorf("the worker cannot send its outcome: %w", err)))
 		}
 	}
+}
+
+// warm gets ready for the first task. A script's comes at once; a user at the prompt leaves time for more,
+// and for a collection that would otherwise fall in that task.
+func (w *Worker) warm() {
+	w.monitor.uncollected(w.loader.Warm)
+	for range 40 {
+		if n, _, _ := syscall.Recvfrom(controlFD, make([]byte, 1), syscall.MSG_PEEK|syscall.MSG_DONTWAIT); n > 0 {
+			return
+		}
+		time.Sleep(time.Millisecond)
+	}
+	w.monitor.uncollected(w.loader.WarmMore)
+	runtime.GC()
 }
 
 // Quit fails the running task and ends the process. Any goroutine may call it.
