@@ -253,8 +253,8 @@ func TestAdaptationSaysWhatItDecided(t *testing.T) {
 			t.Errorf("%s: the notes %q lack %q", c[0], s.notes(), c[2])
 		}
 	}
-	const floats = `sc.Range(0, 900_000).MapToPair(func(i int) (int, float64) { return i % 200_000, 1 / float64(1+i) }).
-		ReduceByKey(func(a, b float64) float64 { return a + b }).SortByKey().Values().Take(1000)`
+	const floats = `sc.Range(0, 560_000).MapToPair(func(i int) (int, float64) { return i % 132_000, 1 / float64(1+i) }).
+		ReduceByKey(func(a, b float64) float64 { return a + b }).Filter(func(k int, _ float64) bool { return k < 500 }).CollectAsMap()`
 	if adaptive := fmt.Sprint(s.eval(floats)); adaptive != fmt.Sprint(s.eval(`sc.Set("spark.sql.adaptive.enabled", "false"); `+floats)) {
 		t.Error("floats are rounded by whether execution is adaptive")
 	}

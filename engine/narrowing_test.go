@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -54,7 +53,7 @@ func lineSteps(r *rand.Rand) string {
 
 func TestNarrowingChangesNoResultOrError(t *testing.T) {
 	r, s, narrowed := rand.New(rand.NewPCG(8, 9)), newShell(t, "flint.tier=interp"), 0
-	path, taskNames := filepath.Join(t.TempDir(), "lines.txt"), regexp.MustCompile(`stage \d+`)
+	path := filepath.Join(t.TempDir(), "lines.txt")
 	const rounds = 50
 	for range rounds {
 		sep, encoding := oneOf(r, "|", "|", "\t", `\`), oneOf(r, "gbk", "utf-8")
@@ -81,7 +80,7 @@ func TestNarrowingChangesNoResultOrError(t *testing.T) {
 				narrowed++
 			}
 			values, err := s.try(t.Context(), "made.Collect()")
-			return taskNames.ReplaceAllString(fmt.Sprintf("%q %v", values, err), "")
+			return stageNames.ReplaceAllString(fmt.Sprintf("%q %v", values, err), "")
 		}
 		if want, got := outcome("false"), outcome("true"); got != want {
 			t.Fatalf("%s\n got %s\nwant %s", script, got, want)
