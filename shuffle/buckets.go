@@ -96,7 +96,9 @@ func (b *Buckets) Scatter(records []byte, choose func(key []byte) int) (n int64,
 		open := &b.buckets[i].open
 		if used := len(*open); end <= shortRecord && cap(record) >= shortRecord && cap(*open)-used >= maxPrefix+shortRecord {
 			from, to := (*[shortRecord / 16][16]byte)(unsafe.Pointer(&record[0])), (*[shortRecord / 16][16]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(*open)), used))
-			to[0], to[1], to[2] = from[0], from[1], from[2]
+			to[0] = from[0] // one statement would copy them twice
+			to[1] = from[1]
+			to[2] = from[2]
 			*open = (*open)[:used+end]
 		} else {
 			err = b.Add(i, record[start:mid], record[mid:end])

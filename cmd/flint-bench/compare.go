@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -121,6 +123,9 @@ func (b *bench) runOnce(ctx context.Context, r *result, e engine, first bool) (d
 	if err != nil {
 		return done, err
 	}
+	if err := cacheInputs(j.args); err != nil {
+		return done, err
+	}
 	if done, err = b.execute(ctx, j); err != nil || r.readBack != "" && !first {
 		return done, err
 	}
@@ -175,4 +180,29 @@ func (b *bench) execute(ctx context.Context, j job) (run, error) {
 	ctx, cancel := context.WithTimeout(ctx, stuck*time.Duration(max(1, b.scale)))
 	defer cancel()
 	return runner.run(ctx, j)
+}
+
+// cacheInputs reads the local files that a job's arguments name. A system may drop idle pages from its
+// cache within seconds, and the engine that ran first after that would be timed on the disk.
+func cacheInputs(args []string) error {
+	for _, arg := range args {
+		matches, _ := filepath.Glob(arg) // an argument need not be a path
+		for _, match := range matches {
+			err := filepath.WalkDir(match, func(path string, entry fs.DirEntry, err error) error {
+				if err != nil || entry.IsDir() {
+					return err
+				}
+				f, err := os.Open(path)
+				if err == nil {
+					_, err = io.Copy(io.Discard, f)
+					err = errors.Join(err, f.Close())
+				}
+				return err
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

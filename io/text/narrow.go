@@ -71,6 +71,8 @@ func (s *Scanner) narrowBlock() error {
 }
 
 // narrowLines writes the lines, each ended by LF, and returns their size. seps ends with a sentinel.
+//
+//go:nocheckptr
 func narrowLines(dst *byte, lines *blockLines, seps []uint32, sep byte, runs []fieldRun) (size int) {
 	from, to := unsafe.Pointer(unsafe.StringData(lines.block)), unsafe.Pointer(dst)
 	pattern, start, count := uint64(sep)*vector.Ones, lines.next, 0
@@ -90,9 +92,10 @@ func narrowLines(dst *byte, lines *blockLines, seps []uint32, sep byte, runs []f
 					lo = int(seps[run.first-1]) + 1
 				}
 				length := int(min(seps[field], end)) - lo
-				*(*chunk)(unsafe.Add(to, size)) = *(*chunk)(unsafe.Add(from, lo))
-				for at := chunkSize; at < length; at += chunkSize {
-					*(*chunk)(unsafe.Add(to, size+at)) = *(*chunk)(unsafe.Add(from, lo+at))
+				for at := 0; at == 0 || at < length; at += chunkSize {
+					room, field := (*chunk)(unsafe.Add(to, size+at)), (*chunk)(unsafe.Add(from, lo+at))
+					room[0] = field[0] // in halves, as one move would be a call
+					room[1] = field[1]
 				}
 				size += length
 			}

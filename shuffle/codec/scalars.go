@@ -98,7 +98,8 @@ func loadable(s string) bool { return len(s) <= shortString && vector.Within(s, 
 //go:norace
 func load(dst *[shortString]byte, s string) {
 	from, to := (*[2][16]byte)(unsafe.Pointer(unsafe.StringData(s))), (*[2][16]byte)(unsafe.Pointer(dst))
-	to[0], to[1] = from[0], from[1]
+	to[0] = from[0] // one statement would copy them twice
+	to[1] = from[1]
 }
 
 // spread puts each seven of 56 bits in a byte of their own, and gather undoes that.
