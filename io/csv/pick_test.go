@@ -6,6 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+
 	"flint/io/record"
 	"flint/io/text/texttest"
 )
@@ -62,5 +66,22 @@ func TestPickerAgreesWithParser(t *testing.T) {
 	}
 	if good < 2000 {
 		t.Errorf("only %d of the lines were good", good)
+	}
+}
+
+func TestQuotesInUnreadCellsCountInEveryEncoding(t *testing.T) {
+	type row struct {
+		N    int
+		Note string
+	}
+	content := "n,note\n" + strings.Repeat("1,a note that nothing reads\n", 5) + "2,\"two\nlines\"\n3,\n"
+	for name, e := range map[string]encoding.Encoding{
+		"utf-8": unicode.UTF8, "utf-16le": unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "ibm037": charmap.CodePage037,
+	} {
+		encoded, _ := e.NewEncoder().String(content)
+		got, bad, err := read[row](texttest.File(encoded, name, 32), Options{Header: true, Unread: 1 << 1}, nil)
+		if err != nil || bad != nil || len(got) != 7 || got[5].N != 2 || got[6].N != 3 {
+			t.Errorf("%s: got %+v, %+v, %v", name, got, bad, err)
+		}
 	}
 }

@@ -43,6 +43,15 @@ type chunk [2][16]byte
 
 const chunkSize = int(unsafe.Sizeof(chunk{}))
 
+// narrows reports whether a block is to be narrowed.
+func (s *Scanner) narrows(raw string) bool {
+	if n := s.Narrowing; n == nil || s.narrow.useless || n.Sep == '\n' || n.Sep == '\r' { // which no line holds
+		return false
+	}
+	// A quote shows before decoding only where the encoding extends ASCII.
+	return s.Quote == "" || s.charset.LF == "\n" && !strings.Contains(raw, s.Quote)
+}
+
 // narrowBlock replaces the lines of the present block, none of which has been cut.
 func (s *Scanner) narrowBlock() error {
 	n, want := &s.narrow, s.Narrowing

@@ -282,19 +282,21 @@ func (s *Scanner) measureBlock() (int, error) {
 }
 
 func (s *Scanner) decodeBlock() error {
-	raw, narrow := s.raw[:s.size], s.Narrowing != nil && !s.narrow.useless && (s.Quote == "" || !strings.Contains(view(s.raw[:s.size]), s.Quote))
+	raw := s.raw[:s.size]
+	narrow := s.narrows(view(raw))
 	s.decoded.Faults, s.decoded.lazy, s.decoded.undecoded = s.decoded.Faults[:0], narrow, nil
 	if err := s.decode(&s.decoded, raw); err != nil {
 		return err
 	}
-	s.faults, s.borrowed, s.narrowed = s.decoded.Faults, s.Lazy, narrow && len(s.decoded.Faults) == 0
+	s.faults, s.borrowed = s.decoded.Faults, s.Lazy
 	s.rawLines = newCutter(view(raw), s.charset)
 	s.index.reset()
 	s.lines.reset(view(s.decoded.Text))
 	if s.base == 0 && s.decoded.undecoded == nil && strings.HasPrefix(s.lines.block, BOM) {
 		s.lines.next = len(BOM)
 	}
-	if s.narrowed {
+	// A byte-order mark alone is no line.
+	if s.narrowed = narrow && len(s.faults) == 0 && !s.lines.done(); s.narrowed {
 		if err := s.narrowBlock(); err != nil {
 			return err
 		}

@@ -296,3 +296,27 @@ func TestNarrowedLinesKeepTheWantedFields(t *testing.T) {
 		s.Close()
 	}
 }
+
+func TestNarrowingAddsAndLosesNoLine(t *testing.T) {
+	padding := strings.Repeat("x", 40) // so that lines are not near the end of the block
+	for content, want := range map[string][]string{
+		"\uFEFF":                             nil,
+		"\uFEFF\n":                           {""},
+		"a\r\nb\r\n":                         {"a", "b"},
+		"a\nb\r\nc\r" + padding + "\r\nlast": {"a", "b", "c", padding, "last"},
+	} {
+		for _, sep := range []byte("|\r\n") {
+			s, err := texttest.File(content, "", 0).Scan(0, text.ToEnd)
+			if err != nil {
+				t.Fatal(err)
+			}
+			var got []string
+			for s.Narrowing = (&text.Narrowing{Sep: sep}); s.Scan(); {
+				got = append(got, s.Narrowed())
+			}
+			if s.Close(); !reflect.DeepEqual(got, want) {
+				t.Errorf("%q, narrowed at %q, has the lines %q", content, sep, got)
+			}
+		}
+	}
+}
