@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"flint/io/vector"
 )
 
 // untidy returns text with runs of separators, wide spaces and invalid UTF-8.
@@ -66,5 +68,11 @@ func BenchmarkSplit(b *testing.B) {
 	buffer := NewBuffer(1<<3 | 1<<8 | 1<<11)
 	for b.Loop() {
 		buffer.Split(sale, "|", 0)
+	}
+}
+
+func TestOnOlderProcessors(t *testing.T) {
+	for name := range vector.Fallbacks {
+		t.Run(name, TestSplitAndFieldsAgreeWithStrings)
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"flint/io/record"
 	"flint/io/text/texttest"
+	"flint/io/vector"
 )
 
 // The picker and the parser must agree on records and on errors, on untidy lines in every encoding
@@ -83,5 +84,11 @@ func TestQuotesInUnreadCellsCountInEveryEncoding(t *testing.T) {
 		if err != nil || bad != nil || len(got) != 7 || got[5].N != 2 || got[6].N != 3 {
 			t.Errorf("%s: got %+v, %+v, %v", name, got, bad, err)
 		}
+	}
+}
+
+func TestOnOlderProcessors(t *testing.T) {
+	for name := range vector.Fallbacks {
+		t.Run(name, TestPickerAgreesWithParser)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"flint/io/charset"
 	"flint/io/text"
 	"flint/io/text/texttest"
+	"flint/io/vector"
 )
 
 type line struct {
@@ -318,5 +319,16 @@ func TestNarrowingAddsAndLosesNoLine(t *testing.T) {
 				t.Errorf("%q, narrowed at %q, has the lines %q", content, sep, got)
 			}
 		}
+	}
+}
+
+func TestOnOlderProcessors(t *testing.T) {
+	for name := range vector.Fallbacks {
+		t.Run(name, func(t *testing.T) {
+			TestEverySplitAndBlockSize(t)
+			TestLazyScansFindTheSameInEveryPair(t)
+			TestNarrowedLinesKeepTheWantedFields(t)
+			TestNarrowingAddsAndLosesNoLine(t)
+		})
 	}
 }

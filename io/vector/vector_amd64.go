@@ -22,6 +22,21 @@ func detect() (avx2, avx512 bool) {
 	return avx2, avx2 && has(saved, zmmState) && has(first, bmi2|avx512F|avx512BW) && has(second, vbmi2)
 }
 
+// Fallbacks yields the names of the forms that older processors run, and has each in use meanwhile.
+// It is for tests, during which no other goroutine may use the package.
+func Fallbacks(yield func(name string) bool) {
+	defer func(was, wasWide bool) { accelerated, marksFast, wide = was, was, wasWide }(accelerated, wide)
+	if wide {
+		if wide = false; !yield("AVX2") {
+			return
+		}
+	}
+	if accelerated {
+		accelerated, marksFast = false, false
+		yield("portable")
+	}
+}
+
 func cpuid(leaf uint32) (eax, ebx, ecx uint32)
 func savedRegisters() uint32
 

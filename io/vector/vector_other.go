@@ -2,6 +2,9 @@
 
 package vector
 
+// Fallbacks yields nothing, as this processor has only one form of each loop.
+func Fallbacks(func(name string) bool) {}
+
 // With these false, the compiler drops every call of the functions below.
 const accelerated, wide = false, false
 

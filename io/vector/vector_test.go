@@ -61,12 +61,6 @@ func TestPositionsOfEveryDensity(t *testing.T) {
 	if got := Positions([]uint32{7}, bitmap); !slices.Equal(got, want) {
 		t.Error("Positions is wrong")
 	}
-	if accelerated { // which Positions passes over where there is AVX-512
-		got := make([]uint32, len(want)+positionsSlack)
-		if n := positionsFast(&got[0], bitmap, 0); !slices.Equal(got[:n], want[1:]) {
-			t.Error("positionsFast is wrong")
-		}
-	}
 }
 
 // atPageEnd returns a copy of text after which nothing can be read.
@@ -95,10 +89,8 @@ func TestShortTextsAreReadWithinTheirPage(t *testing.T) {
 			starts, ends, at = starts|want>>i&1<<at, ends|want>>i&1<<(at+len(field)), at+len(field)+1
 		}
 		for _, text := range []string{string(raw), guarded(string(raw))} {
-			for _, cut := range []func(string, byte, uint64) (uint64, uint64, int){Fields, fieldsPortable} {
-				if s, e, n := cut(text, '|', want); s != starts || e != ends || n != len(fields) {
-					t.Fatalf("fields %b of %q: got %b, %b, %d; want %b, %b", want, text, s, e, n, starts, ends)
-				}
+			if s, e, n := Fields(text, '|', want); s != starts || e != ends || n != len(fields) {
+				t.Fatalf("fields %b of %q: got %b, %b, %d; want %b, %b", want, text, s, e, n, starts, ends)
 			}
 			if IsASCII(text) == strings.Contains(text, "\x80") {
 				t.Fatalf("IsASCII(%q) is wrong", text)
@@ -196,5 +188,16 @@ func TestUnsnappyAgreesWithTheLibrary(t *testing.T) {
 				packed[3+r.IntN(len(packed)-3)] = byte(r.Int())
 			}
 		}
+	}
+}
+
+func TestOnOlderProcessors(t *testing.T) {
+	for name := range Fallbacks {
+		t.Run(name, func(t *testing.T) {
+			TestBitmapsAtEveryLength(t)
+			TestPositionsOfEveryDensity(t)
+			TestShortTextsAreReadWithinTheirPage(t)
+			TestFindMarksSecondBytesAndDoubtsAllOutsideTheSet(t)
+		})
 	}
 }
