@@ -83,3 +83,13 @@ func TestKernelsAreBuiltOnlyForLongBytecode(t *testing.T) {
 		t.Errorf("%d kernels were built for two long queries that differ in a limit", builds())
 	}
 }
+
+func TestExplodeTakesNullsThatAreCastAsAnArray(t *testing.T) {
+	s := newShell(t)
+	for _, element := range []string{"string", "decimal(30, 2)", "boolean"} {
+		query := "SELECT count(*), max(x) FROM (SELECT explode(CAST(array(v, v) AS array<" + element + ">)) AS x FROM (SELECT first(NULL) AS v FROM range(3) GROUP BY id))"
+		if got := s.first(query); got != "{6, null}" {
+			t.Errorf("%s: got %s", element, got)
+		}
+	}
+}

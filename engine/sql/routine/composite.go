@@ -1,6 +1,8 @@
 package routine
 
 import (
+	"slices"
+
 	"flint/engine/sql/expr"
 	"flint/engine/sql/row"
 	"flint/engine/sql/sqltype"
@@ -75,6 +77,13 @@ func (l *lowerer) cursor(array operand) cursor {
 
 // longestList bounds a listCursor, which tests for each element in turn.
 const longestList = 16
+
+// isShortList reports whether a listCursor can take the array. A cast only relabels an array of untyped
+// NULLs, so its values may not be held as its elements are.
+func isShortList(array *expr.Expr, element sqltype.Type) bool {
+	return array.Op == expr.OpPack && array.Orders == nil && len(array.Args) <= longestList &&
+		!slices.ContainsFunc(array.Args, func(e *expr.Expr) bool { return e.Type.Rep() != element.Rep() })
+}
 
 // listCursor walks over the values of an array that is spelled out, without packing them.
 func (l *lowerer) listCursor(elements []*expr.Expr) (c cursor) {

@@ -180,7 +180,7 @@ func (c chain) explode(step Explode, done label) (again label) {
 	switch array := unlabelled(step.Array); {
 	case step.Separator != "":
 		at = c.partsCursor(c.hold(array), step.Separator)
-	case array.Op == expr.OpPack && array.Orders == nil && len(array.Args) <= longestList:
+	case isShortList(array, step.Element.Type):
 		at = c.listCursor(array.Args)
 	default:
 		at = c.cursor(c.hold(array).value) // a NULL is empty
