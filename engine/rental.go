@@ -10,9 +10,9 @@ import (
 	"flint/engine/task"
 )
 
-// Over files, SQL's bytecode is often nearly as quick as a kernel. The auto
-// tier builds it once the steps that the same functions took in earlier stages, and that the stage has yet to take
-// at its pace, cost more than a build.
+// Over files, SQL's bytecode is often nearly as quick as a kernel. The auto tier builds one once
+// the steps that the same functions took in earlier stages, and that the stage has yet to take at its
+// pace, cost more than a build.
 const (
 	stepNanoseconds = 1.4 // what a kernel saves of each step
 	// buildCost is the processor time of a build, and of starting its workers.

@@ -209,7 +209,7 @@ func (pl *pool) warm(n int) {
 				return
 			}
 			if !pl.noGo {
-				_ = p.conn.Send(&worker.Order{Warm: true}, nil)
+				_ = p.conn.Send(&worker.Order{Warm: true, MemoryLimit: pl.lease(p).heap}, nil)
 			}
 			p.pooled = true
 			pl.idle = append(pl.idle, p)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strconv"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -54,6 +55,19 @@ func TestWithNoSparesAWorkerEndsBeforeTheNextStarts(t *testing.T) {
 	}
 	if pidIn(t, e, stages[1], pid); syscall.Kill(first, 0) == nil {
 		t.Error("the first worker is still there")
+	}
+}
+
+var hugeAdvice = define("hugeAdvice", func(t *task.Task, _ string) error {
+	maps, _ := os.ReadFile("/proc/self/smaps") // a system without it takes no such advice
+	return answer(t, strings.Contains(string(maps), " hg "))
+})
+
+func TestWarmWorkersAskForNoHugePagesUnderASmallBudget(t *testing.T) {
+	e := newExecutor(t, Config{Slots: 1, Memory: 128 << 20})
+	e.Warm(1)
+	if e.pool.pending.Wait(); result(t, e, hugeAdvice) != "false" {
+		t.Error("the worker asked for huge pages")
 	}
 }
 

@@ -105,11 +105,11 @@ const (
 )
 
 // uncollected runs warm, nearly all of whose allocations stay.
-func (m *monitor) uncollected(warm func()) {
+func (m *monitor) uncollected(memoryLimit int64, warm func()) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.limit == 0 {
-		m.tune(1 << 30) // which collects, and is quickest now
+	if m.limit != memoryLimit {
+		m.tune(memoryLimit) // which may collect, and is quickest now
 	}
 	debug.SetGCPercent(-1)
 	warm()

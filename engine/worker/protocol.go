@@ -21,7 +21,7 @@ const (
 
 // Order is a message from the executor to an idle worker.
 type Order struct {
-	// Warm asks the worker to get ready to load programs. It has no answer, and no other field is set.
+	// Warm asks the worker to get ready to load programs. It has no answer, and only MemoryLimit goes with it.
 	Warm bool
 
 	Spec        task.Spec

@@ -101,7 +101,7 @@ func (w *Worker) Serve(loader Loader) {
 			w.Quit(task.FailureOf(fmt.Errorf("the worker cannot read its task: %w", err)))
 		}
 		if order.Warm {
-			w.warm()
+			w.warm(order.MemoryLimit)
 			continue
 		}
 		done, result := w.run(&order)
@@ -114,15 +114,15 @@ func (w *Worker) Serve(loader Loader) {
 
 // warm gets ready for the first task. A script's comes at once; a user at the prompt leaves time for more,
 // and for a collection that would otherwise fall in that task.
-func (w *Worker) warm() {
-	w.monitor.uncollected(w.loader.Warm)
+func (w *Worker) warm(memoryLimit int64) {
+	w.monitor.uncollected(memoryLimit, w.loader.Warm)
 	for range 40 {
 		if n, _, _ := syscall.Recvfrom(controlFD, make([]byte, 1), syscall.MSG_PEEK|syscall.MSG_DONTWAIT); n > 0 {
 			return
 		}
 		time.Sleep(time.Millisecond)
 	}
-	w.monitor.uncollected(w.loader.WarmMore)
+	w.monitor.uncollected(memoryLimit, w.loader.WarmMore)
 	runtime.GC()
 }
 
