@@ -176,7 +176,7 @@ func TestCommandLine(t *testing.T) {
 
 func TestDataIsSeeded(t *testing.T) {
 	first, second := testBench(t), testBench(t)
-	for _, d := range []dataset{exportGBK, holdoutGBK, words, orders, members, tableCSV, tableJSON, tableParquet} {
+	for _, d := range []dataset{exportGBK, holdoutGBK, visits, words, orders, members, tableCSV, tableJSON, tableParquet} {
 		read := func(b *bench) string {
 			path, err := d.path(t.Context(), b, flint, b.scale)
 			data, readErr := os.ReadFile(path)

@@ -7,11 +7,12 @@ import (
 	"time"
 )
 
-// The held-out export is another retailer's. It shows whether gains on the first carry over, so
-// nobody profiles or tunes on it.
+// The held-out files show whether gains on the others carry over, so nobody profiles them. One is
+// another retailer's export, and one a web server's log.
 var (
 	holdoutUTF8 = dataset{name: "holdout-utf8.txt", write: writeHoldout}
 	holdoutGBK  = holdoutUTF8.inGBK("holdout-gbk.txt")
+	visits      = dataset{name: "visits.tsv", write: writeVisits}
 )
 
 // writeHoldout writes 9 fields between carets: time, ticket, item, amount, state, clerk, store,
@@ -34,6 +35,29 @@ func writeHoldout(w *bufio.Writer, s scale, _ *rand.Rand) error {
 		sold := time.Date(2024, time.March, 1, 0, 0, rng.IntN(31*24*60*60), 0, time.UTC)
 		fmt.Fprintf(w, "%s^%d^%s^%d.%02d^%s^%s^%s第%d分店^%d^%s\r\n", sold.Format("2006/01/02 15:04"), rng.IntN(1_000_000), items[rng.IntN(len(items))],
 			cents/100, cents%100, state, clerks[rng.IntN(len(clerks))], districts[store%len(districts)], 1+store/len(districts), quantity, notes[rng.IntN(len(notes))])
+	}
+	return nil
+}
+
+// writeVisits writes 7 fields between tabs, in UTF-8: address, time, method, URL, status, size and
+// browser. A few of its 200,000 pages take most of the visits, and a third of the URLs have a query.
+func writeVisits(w *bufio.Writer, s scale, _ *rand.Rand) error {
+	var (
+		rng      = rand.New(rand.NewPCG(20250105, 3))
+		pages    = rand.NewZipf(rng, 1.1, 20, uint64(s.of(200_000)))
+		sections = []string{"item", "search/results", "help", "store/offers/weekly", "u"}
+		methods  = []string{"GET", "GET", "GET", "GET", "GET", "GET", "POST", "HEAD"}
+		statuses = []int{200, 200, 200, 200, 200, 200, 304, 302, 404, 500}
+		browsers = []string{"Mozilla/5.0 (Windows NT 10.0; Win64; x64)", "Mozilla/5.0 (iPhone)", "微信内置浏览器/8.0", "curl/8.5.0", "-"}
+	)
+	for i := range s.of(10_000_000) {
+		page, query := int(pages.Uint64()), ""
+		if rng.IntN(3) == 0 {
+			query = fmt.Sprintf("?from=%d", rng.IntN(5000))
+		}
+		fmt.Fprintf(w, "10.%d.%d.%d\t%s\t%s\t/%s/%d%s\t%d\t%d\t%s\n", rng.IntN(16), rng.IntN(256), rng.IntN(256),
+			time.Date(2025, time.January, 5, 0, 0, i/100, 0, time.UTC).Format(time.RFC3339), methods[rng.IntN(len(methods))],
+			sections[page%len(sections)], page, query, statuses[rng.IntN(len(statuses))], rng.IntN(1<<rng.IntN(21)), browsers[rng.IntN(len(browsers))])
 	}
 	return nil
 }

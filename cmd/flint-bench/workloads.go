@@ -106,6 +106,7 @@ func workloads() []workload {
 		{name: "holdout", group: "holdout", args: heldOut, rivals: fastest, targets: beatAll},
 		wording("holdout-parse"),
 		wording("holdout-decimal"),
+		{name: "visits", group: "holdout", args: []argument{visits.path}, rivals: fastest, targets: beatAll},
 
 		besideDuckDB(operator("many-keys", orders.path)),
 		besideDuckDB(operator("sort", orders.path)),
