@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"sync"
 	"syscall"
 )
 
@@ -25,10 +26,23 @@ func Run(ctx context.Context, cmd *exec.Cmd) error {
 	if err := guard.Start(); err != nil {
 		return fmt.Errorf("start a guard for %s: %w", cmd.Path, err)
 	}
-	cut := func() { _ = lifeline.Close() }
+	// A Ctrl-C that came as the guard started may have killed it, so the group is killed directly. Its
+	// number is not reused until the guard has been waited for.
+	var waiting sync.Mutex
+	waited := false
+	cut := func() {
+		waiting.Lock()
+		defer waiting.Unlock()
+		if !waited {
+			_ = syscall.Kill(-guard.Process.Pid, syscall.SIGKILL)
+		}
+	}
 	defer func() {
 		cut()
-		_ = guard.Wait() // it kills itself
+		waiting.Lock()
+		defer waiting.Unlock()
+		waited = true
+		_, _ = lifeline.Close(), guard.Wait() // it is killed
 	}()
 
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: guard.Process.Pid}
