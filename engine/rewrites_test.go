@@ -119,3 +119,34 @@ func TestJoinedStringsAreEvaluatedInOrder(t *testing.T) {
 		}
 	})
 }
+
+func TestSumsOfStringsKeepTheirPlaceAmongCalls(t *testing.T) {
+	inBothTiers(t, func(s *shell) {
+		got := s.sameWithoutRewrites(`
+			sc.Range(0, 1).Map(func(n int) (all []string) {
+				var x string
+				var f []string
+				var p *int
+				set := func() string { x = "new"; return "-" }
+				for _, try := range []func() string{
+					func() string { return (x + "1") + set() },
+					func() string { return fmt.Sprint(x+"2", set()) },
+					func() string { a, b := x+"3", set(); return a + b },
+					func() string { return fmt.Sprint(f[3]+"4", strings.ToUpper(f[8])) },
+					func() string { return fmt.Sprint(*p, f[3]+"5") },
+				} {
+					func() {
+						defer func() { all = append(all, fmt.Sprint(recover())) }()
+						x = "old"
+						all = append(all, try())
+					}()
+				}
+				return all
+			}).Collect()`)
+		for _, want := range []string{"new1-", "new2-", "new3-", "[8]"} {
+			if !strings.Contains(got, want) {
+				s.t.Errorf("%s lacks %s", got, want)
+			}
+		}
+	})
+}

@@ -131,3 +131,17 @@ func TestStoreSalesSplitsOnlyTheFieldsItReads(t *testing.T) {
 	s.queue(entry, lines, reflect.TypeOf(s.run(`Pair[Slot, float64]{}`)[0]), 0, equals("sales", "{{A001 20} 12.5}", "{{B002 09} 3}"))
 	s.finish()
 }
+
+func TestUsualSumsOfStringsAreJoined(t *testing.T) {
+	s := newShell(t)
+	s.run("type Sale struct{ Item, City string; N int }")
+	for _, f := range []string{
+		`func(f []string) (string, int) { return f[0] + "|" + strings.TrimSpace(f[1]), 1 }`,
+		`func(s Sale) (string, Sale) { return s.City + "/" + s.Item, Sale{N: int(s.N) + 1} }`,
+		`func(n int) Sale { return Sale{"item-" + strconv.Itoa(n), fmt.Sprint(n), 9 / n} }`,
+	} {
+		if text := program.Generate([]*program.Entry{program.Steps(s.step(program.Map, f))}, nil).Text; !strings.Contains(text, "scan.Join(") {
+			t.Errorf("%s is not joined:\n%s", f, text)
+		}
+	}
+}

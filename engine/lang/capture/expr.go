@@ -88,8 +88,8 @@ func (p *printer) expr(e ast.Expr) {
 		p.print(" ", e.Op.String())
 		p.expr(e.X)
 	case *ast.BinaryExpr:
-		if parts := p.joined(e); len(parts) > 1 {
-			p.join(parts)
+		if p.joins[e] {
+			p.join(e)
 		} else {
 			p.binary(e.X, e.OpPos, e.Op, e.Y, tv)
 		}
@@ -120,22 +120,6 @@ func (p *printer) binary(x ast.Expr, pos token.Pos, op token.Token, y ast.Expr, 
 	}
 	p.print(" ", op.String(), " ")
 	p.expr(y)
-}
-
-// joined returns the strings that e adds up, or else e alone.
-func (p *printer) joined(e ast.Expr) []ast.Expr {
-	sum, ok := e.(*ast.BinaryExpr)
-	if tv := p.info.Types[e]; !ok || !p.c.rewrites || sum.Op != token.ADD || tv.Value != nil || tv.Type != types.Typ[types.String] {
-		return []ast.Expr{e}
-	}
-	return append(p.joined(sum.X), sum.Y)
-}
-
-// join prints the sum of some strings as one call, so that they are evaluated in the same order.
-func (p *printer) join(parts []ast.Expr) {
-	p.print(p.scanPackage(), ".Join(")
-	p.exprs(parts)
-	p.print(")")
 }
 
 func mayBeFloat(t types.Type) bool {

@@ -24,6 +24,7 @@ type printer struct {
 	member  *member       // it is a member of a unit
 	read    map[types.Object]bool
 	splits  map[*ast.CallExpr]splitSite
+	joins   map[*ast.BinaryExpr]bool
 
 	pos  token.Pos // of what is being printed, for errors
 	file string    // of the last line directive
@@ -130,9 +131,9 @@ func (p *printer) enter(info *types.Info, syntax ast.Node, user bool) {
 	if user {
 		p.noteMentions()
 	}
-	p.splits = nil
+	p.splits, p.joins = nil, nil
 	if p.c.rewrites {
-		p.splits = p.findSplits()
+		p.splits, p.joins = p.findSplits(), p.findJoins()
 	}
 }
 
