@@ -41,9 +41,13 @@ func lineSteps(r *rand.Rand) string {
 	use := func() string {
 		return fmt.Sprintf(oneOf(r, `if len(f) > %[1]d { return f[%[1]d] + strconv.Itoa(len(f)) }`, `if len(f) > %[1]d { return f[0] + f[%[1]d] }`,
 			`if len(f) > %[1]d { n, err := strconv.ParseFloat(f[%[1]d], 64); return fmt.Sprint(n, err) }`, `if len(f) > %d { return f[len(f)-1] }`,
-			`if len(f) > 60 { return f[%d] + f[62] + f[69] }`, `if len(f) > 1 { return f[%d] }`), r.IntN(6)) + `; return "-"`
+			`if len(f) > 60 { return f[%d] + f[62] + f[69] }`, `if len(f) > 1 { return f[%d] }`,
+			`if len(f) > %d { return strconv.Itoa(cap(f)) }`), r.IntN(6)) + `; return "-"`
 	}
 	split := `strings.Split(` + oneOf(r, "line", "line", "strings.TrimSpace(line)") + `, SEP)`
+	if r.IntN(3) == 0 {
+		split = fmt.Sprintf("strings.SplitN(line, SEP, %d)", r.IntN(9)-1)
+	}
 	return steps + oneOf(r,
 		".Map(func(line string) []string { return "+split+" }).Filter(func(f []string) bool { return len(f) != 11 }).Map(func(f []string) string { "+use()+" })",
 		".Map(func(line string) string { "+oneOf(r, "", "line = strings.TrimSpace(line); ", `if line == "a" { return line }; `)+"f := "+split+"; "+use()+" })",
@@ -54,7 +58,7 @@ func lineSteps(r *rand.Rand) string {
 func TestNarrowingChangesNoResultOrError(t *testing.T) {
 	r, s, narrowed := rand.New(rand.NewPCG(8, 9)), newShell(t, "flint.tier=interp"), 0
 	path := filepath.Join(t.TempDir(), "lines.txt")
-	const rounds = 50
+	const rounds = 200
 	for range rounds {
 		sep, encoding := oneOf(r, "|", "|", "\t", `\`), oneOf(r, "gbk", "utf-8")
 		text := untidyLines(r, sep)

@@ -59,8 +59,10 @@ func hostPackages() []*check.Package {
 		}),
 		check.HostPackage("flint/engine/scan", "scan", map[string]any{
 			"All":             scan.All,
+			"AtMost":          scan.AtMost,
 			"Atoi":            scan.Atoi,
 			"Buffer":          reflect.TypeFor[scan.Buffer](),
+			"Clone":           scan.Clone,
 			"Contains":        scan.Contains,
 			"Fields":          scan.Fields,
 			"FormatInt":       scan.FormatInt,

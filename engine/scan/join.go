@@ -91,6 +91,14 @@ func Join(parts ...string) string {
 	return unsafe.String((*byte)(start), n)
 }
 
+// Clone is string(b).
+func Clone(b []byte) string {
+	if len(b) > longestCut {
+		return string(b)
+	}
+	return Join(unsafe.String(unsafe.SliceData(b), len(b)))
+}
+
 // Itoa is strconv.Itoa.
 func Itoa(n int) string { return FormatInt(int64(n), 10) }
 

@@ -55,6 +55,9 @@ func Pick(buf []string, s string, sep byte, want uint64) []string {
 	return unsafe.Slice(unsafe.SliceData(buf), n)
 }
 
+// AtMost makes the result of Pick that of strings.SplitN, for a caller that does not read the last field.
+func AtMost(fields []string, n int) []string { return fields[:min(len(fields), n)] }
+
 // A window is the text that one search covers, with a bit for each byte.
 type window [4]uint64
 

@@ -20,6 +20,7 @@ type picker struct {
 	*layout
 	rows      *rows
 	cells     []cell // those of the layout that matter
+	shortcuts []shortcut
 	narrowing *text.Narrowing
 	keeps     bool // a record may hold the text of a cell
 	// fresh says that the constants hold pointers, which no two records may share.
@@ -28,6 +29,27 @@ type picker struct {
 	stale bool
 	// credit is positive while most lines are usual. Otherwise the scanner does better to decode whole blocks.
 	credit int
+}
+
+// A shortcut stores a cell that needs no trimming and cannot be null, which its first byte tells.
+type shortcut struct {
+	least, span uint // of that byte
+	parse       func(string, unsafe.Pointer) error
+	value       unsafe.Pointer
+	null        *bool
+}
+
+func (d *decoder) shortcutOf(c cell, r *rows, value unsafe.Pointer) shortcut {
+	s := shortcut{least: '!', span: utf8.RuneSelf - '!', parse: c.Parse, value: unsafe.Add(value, c.Offset), null: new(bool)}
+	if c.Flagged {
+		s.null = (*bool)(unsafe.Add(value, c.Flag))
+	}
+	if len(d.Null) > 0 || r.Trim || c.Boxed() {
+		s.span = 0
+	} else if c.Kind == record.Text {
+		s.least, s.span = 0, 256
+	}
+	return s
 }
 
 // newPicker returns nil if the file's dialect has no usual lines.
@@ -42,6 +64,7 @@ func (d *decoder) newPicker(r *rows, l *layout, value unsafe.Pointer) *picker {
 	p.cells = slices.DeleteFunc(slices.Clone(l.cells), d.canSkip)
 	for _, c := range p.cells {
 		p.Fields = append(p.Fields, text.Field{Index: c.index})
+		p.shortcuts = append(p.shortcuts, d.shortcutOf(c, r, value))
 		p.keeps = p.keeps || c.Kind == record.Text || c.Kind == record.Nested
 	}
 	p.narrowing = p.Narrowing()
@@ -83,18 +106,16 @@ func (p *picker) try(value unsafe.Pointer) bool {
 	if !p.rows.lines.Pick(&p.Picker, p.fullWidth) {
 		return false
 	}
-	fields, plainText := p.Fields[:len(p.cells)], len(p.Null) == 0 && !p.rows.Trim
-	for i, c := range p.cells {
+	fields := p.Fields[:len(p.shortcuts)]
+	for i := range p.shortcuts {
 		s := fields[i].Text
-		if plainText && s != "" && (c.Kind == record.Text || s[0]-'!' < utf8.RuneSelf-'!') && !c.Boxed() {
-			if c.Flagged {
-				*(*bool)(unsafe.Add(value, c.Flag)) = false
-			}
-			if c.Parse(s, unsafe.Add(value, c.Offset)) != nil {
+		if q := &p.shortcuts[i]; s != "" && uint(s[0])-q.least < q.span {
+			if *q.null = false; q.parse(s, q.value) != nil {
 				return false
 			}
 			continue
 		}
+		c := p.cells[i]
 		if p.rows.Trim {
 			s = strings.TrimSpace(s)
 		}

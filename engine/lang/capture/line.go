@@ -67,7 +67,7 @@ func (a useAnalysis) line(sig *types.Signature, i int, body *ast.BlockStmt, lent
 	defer delete(a.active, v)
 	splits := map[*ast.CallExpr]LineUse{}
 	a.sites(body, func(call *ast.CallExpr, site splitSite) {
-		if sep := a.text(call.Args[len(call.Args)-1]); site.name == "Split" && (!site.use.returned || call == lent) {
+		if sep := &site.sep; site.name == "Split" && (!site.use.returned || call == lent) {
 			splits[call] = splitBy(sep).Or(LineUse{Fields: site.use.Fields, Returned: site.use.returned})
 		}
 	})

@@ -13,7 +13,7 @@ import (
 	"flint/engine/scan"
 )
 
-// This file rewrites calls of strings.Split and strings.Fields to fill a reused buffer, with only
+// This file rewrites calls of strings.Split, SplitN and Fields to fill a reused buffer, with only
 // the fields that are read. The slice keeps its length and capacity, and the code that uses it is
 // untouched, so results and panics are the same. The proof is by syntax: every use of the slice
 // must have one of a few forms that keep no reference to it.
@@ -39,6 +39,7 @@ type splitSite struct {
 	body   *ast.BlockStmt // of the innermost function, which declares the buffer
 	buffer int
 	sep    string
+	limit  int // of a SplitN, none of whose last field is read; or 0
 }
 
 // picks reports whether the call fills only some fields, of a buffer that ends with the last of them.
@@ -134,8 +135,10 @@ func fieldAt(index constant.Value) uint64 {
 func (a useAnalysis) argument(call *ast.CallExpr, i int) FieldUse {
 	switch obj := calledObject(a.info, call).(type) {
 	case *types.Builtin:
-		if obj.Name() == "len" || obj.Name() == "cap" {
+		if obj.Name() == "len" {
 			return FieldUse{}
+		} else if obj.Name() == "cap" { // which for SplitN depends on the whole text
+			return FieldUse{Fields: scan.All}
 		}
 	case *types.Var:
 		if callee := a.member.static(obj); callee != nil && callee.body != nil {
@@ -169,12 +172,22 @@ func splitName(info *types.Info, call *ast.CallExpr) string {
 	case !ok:
 	case fn.FullName() == "strings.Fields":
 		return fn.Name()
-	case fn.FullName() == "strings.Split" && len(call.Args) == 2:
+	case fn.FullName() == "strings.Split" && len(call.Args) == 2, fn.FullName() == "strings.SplitN" && limitOf(info, call) > 0:
 		if sep := info.Types[call.Args[1]].Value; sep != nil && constant.StringVal(sep) != "" {
-			return fn.Name()
+			return "Split"
 		}
 	}
 	return ""
+}
+
+// limitOf returns the constant limit of a call of SplitN, if a set of fields can tell the last from the others, or 0.
+func limitOf(info *types.Info, call *ast.CallExpr) int {
+	if len(call.Args) == 3 && info.Types[call.Args[2]].Value != nil {
+		if n, _ := constant.Int64Val(constant.ToInt(info.Types[call.Args[2]].Value)); n > 0 && n <= scan.MaxPicked {
+			return int(n)
+		}
+	}
+	return 0
 }
 
 // sites returns the calls in a function whose results do not escape, though they may be returned.
@@ -186,14 +199,14 @@ func (a useAnalysis) sites(body *ast.BlockStmt, visit func(*ast.CallExpr, splitS
 		}
 		site := splitSite{name: splitName(a.info, call), body: innermostBody(stack)}
 		if site.name == "Split" {
-			site.sep = *a.text(call.Args[1])
+			site.sep, site.limit = *a.text(call.Args[1]), limitOf(a.info, call)
 		}
 		if v := a.definedBy(call, stack[len(stack)-1]); v != nil {
 			site.use = a.variable(v, site.body)
 		} else {
 			site.use = a.value(call, stack)
 		}
-		if !site.use.Escapes {
+		if !site.use.Escapes && (site.limit == 0 || site.picks() && !site.use.returned && site.use.Fields>>(site.limit-1) == 0) {
 			visit(call, site)
 		}
 	})
@@ -296,10 +309,18 @@ func (p *printer) split(site splitSite, args []ast.Expr) {
 			p.print(fmt.Sprintf(", %#x", site.use.Fields))
 		}
 	case site.picks():
+		if site.limit > 0 {
+			p.print(p.scanPackage(), ".AtMost(")
+			defer func() {
+				p.print(", ")
+				p.exprs(args[2:])
+				p.print(")")
+			}()
+		}
 		p.print(fmt.Sprintf("%s.Pick(_fields%d[:], ", p.scanPackage(), site.buffer))
 		p.exprs(args[:1])
 		p.print(", (")
-		p.exprs(args[1:]) // a constant, which may be the only use of its name
+		p.exprs(args[1:2]) // a constant, which may be the only use of its name
 		p.print(fmt.Sprintf(")[0], %#x", site.use.Fields))
 	default:
 		p.print(fmt.Sprintf("%s.%s(_fields%d[:], ", p.scanPackage(), site.name, site.buffer))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 
+	"flint/engine/scan"
 	"flint/engine/task"
 	"flint/engine/value"
 )
@@ -68,7 +69,7 @@ func Emptied(buffer []byte) []byte { return buffer[:0] }
 func Length(buffer []byte) int64 { return int64(len(buffer)) }
 
 // Packed returns a copy of the elements that have been appended to a buffer.
-func Packed(buffer []byte) string { return string(buffer) }
+func Packed(buffer []byte) string { return scan.Clone(buffer) }
 
 // Take removes the first of some packed elements, and returns it.
 func Take(packed *string) Value {
