@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unsafe"
+
+	"flint/io/vector"
 )
 
 // appendSplit appends the parts of line between separators. Cells are mostly too short to repay a
@@ -14,7 +16,7 @@ func appendSplit(cells []string, line, sep string) []string {
 	if len(sep) > 1 {
 		return slices.AppendSeq(cells, strings.SplitSeq(line, sep))
 	}
-	const ones, low7 = 0x0101010101010101, 0x7F7F7F7F7F7F7F7F
+	const ones, low7 = vector.Ones, 0x7F * vector.Ones
 	bytes, pattern := unsafe.Slice(unsafe.StringData(line), len(line)), ones*uint64(sep[0])
 	start, i := 0, 0
 	for ; i+8 <= len(bytes); i += 8 {

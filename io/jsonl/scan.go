@@ -7,7 +7,6 @@
 package jsonl
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/bits"
@@ -15,6 +14,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"flint/io/vector"
 )
 
 // MaxDepth is how deeply objects and arrays may nest.
@@ -145,11 +146,11 @@ var plain = func() (table [256]bool) {
 
 // plainUntil returns the index of the first byte from i on that is not plain, or len(s).
 func plainUntil(s string, i int) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	const ones = vector.Ones
 	for ; i+8 <= len(s); i += 8 {
 		// A subtraction borrows first at the lowest byte that is below what it takes away.
-		w := binary.LittleEndian.Uint64([]byte(s[i : i+8]))
-		if stops := ((w ^ '"'*ones - ones) | (w ^ '\\'*ones - ones) | (w - ' '*ones)) &^ w & highs; stops != 0 {
+		w := vector.Word(s[i:])
+		if stops := ((w ^ '"'*ones - ones) | (w ^ '\\'*ones - ones) | (w - ' '*ones)) &^ w & vector.Highs; stops != 0 {
 			return i + bits.TrailingZeros64(stops)/8
 		}
 	}

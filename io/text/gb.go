@@ -104,7 +104,7 @@ func (d *gbDecoder) appendAny(out *Decoded, src []byte, from int) {
 // run decodes ASCII and valid pairs until it meets anything else or nears the end of either slice.
 // It copies each stride before it looks at it, and then keeps only the ASCII at its start.
 func (d *gbDecoder) run(dst, src []byte) (read, written int) {
-	const high = 0x8080808080808080
+	const high = vector.Highs
 	from, to := unsafe.Pointer(unsafe.SliceData(src)), unsafe.Pointer(unsafe.SliceData(dst))
 	i, j, lastSrc, lastDst := 0, 0, len(src)-2*stride, len(dst)-2*stride
 	for i <= lastSrc && j <= lastDst {

@@ -207,17 +207,19 @@ func (s Spelling) float(t sqltype.Type, syntax *record.Syntax) record.Scalar {
 			return single.Append(dst, ref(narrow))
 		}
 	}
-	general := s.number(syntax, nil, named(scalar.Parse, goType, t))
-	quick := t.Kind == sqltype.Double && !s.KeepZeros && syntax.DecimalMark != ','
-	return record.Scalar{
-		Kind: record.Number,
-		Parse: func(text string, p ref) error {
-			if f, ok := record.FixedFloat(text); ok && quick {
+	parse := s.number(syntax, nil, named(scalar.Parse, goType, t))
+	if general := parse; t.Kind == sqltype.Double && !s.KeepZeros && syntax.DecimalMark != ',' {
+		parse = func(text string, p ref) error {
+			if f, ok := record.FixedFloat(text); ok {
 				*(*float64)(p) = f
 				return nil
 			}
 			return general(text, p)
-		},
+		}
+	}
+	return record.Scalar{
+		Kind:  record.Number,
+		Parse: parse,
 		Append: func(dst []byte, p ref) ([]byte, error) {
 			start := len(dst)
 			dst, err := scalar.Append(dst, p)
